@@ -16,13 +16,13 @@ from bytenorm import Normalizer
 from bytenorm.finetune.cases import Cases, collect_cases
 from bytenorm.finetune.rerank import fit
 from bytenorm.finetune.stage import final_network, split
-from bytenorm.infer.inputs import ALPHABET
 from bytenorm.infer.pipeline import Pipeline, load_lexicon
 from bytenorm.lexicon.dictionary import Dictionary
 from bytenorm.lexicon.ngrams import Ngrams
+from bytenorm.model.inputs import ALPHABET
 from bytenorm.network.live import as_graph, live
 from bytenorm.network.model import Network
-from bytenorm.pretrain.run import Run
+from bytenorm.training.run import Run
 
 PARTS = ("nothing", "detection head", "byte decoder", "dictionary", "n-grams")
 

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from benchmarks.inputs import REVIEWS
 from bytenorm import Normalizer, evaluate
-from bytenorm.corpora.lines import read_lines
 from bytenorm.corpora.named import locate
 from bytenorm.evaluation.restoration import restoration
 from bytenorm.evaluation.systems import Gold
+from bytenorm.io.lines import read_lines
 from bytenorm.text.repair import nfc
 
 DEV = "multilexnorm/vi/dev"

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from benchmarks.rivals import byt5_small
 from benchmarks.speed import run
-from bytenorm.finetune.graphs import export_network
-from bytenorm.infer.graphs import ByteNetwork
+from bytenorm.model.graphs import ByteNetwork
 from bytenorm.network.live import live
 from bytenorm.network.model import Network
 from bytenorm.recipe import Architecture
 from bytenorm.text.examples import Example
 from bytenorm.text.profile import Profile
 from bytenorm.text.tokens import Tokenizer
+from bytenorm.training.tracing import export_network
 
 _STEPS = 12
 _RECIPE = """

@@ -2,8 +2,8 @@
 
 from random import Random
 
-from bytenorm.corpora.lines import read_lines
 from bytenorm.corpora.named import locate
+from bytenorm.io.lines import read_lines
 
 COMMENTS, REVIEWS = "social/comments.txt.xz", "social/reviews.txt.xz"
 

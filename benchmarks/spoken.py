@@ -16,7 +16,7 @@ from pathlib import Path
 
 import regex
 
-from bytenorm.corpora.lines import read_lines
+from bytenorm.io.lines import read_lines
 from bytenorm.spoken.classifier import Classifier, load_classifier
 from bytenorm.spoken.labelled import Labelled, Mark, read_labelled, same_name
 from bytenorm.spoken.numerals import plain

@@ -8,10 +8,10 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
-from bytenorm.corpora.lines import read_lines
 from bytenorm.corpora.pairs import COLUMNS
 from bytenorm.corpora.texts import WORDFREQ
 from bytenorm.errors import BytenormError
+from bytenorm.io.lines import read_lines
 from bytenorm.noise.noiser import NoiseSettings
 from bytenorm.text.profile import Profile
 

@@ -8,13 +8,15 @@ import pytest
 import bytenorm
 
 PACKAGE = Path(bytenorm.__file__).parent
-ORDER = """errors text corpora noise recipe lexicon infer spoken evaluation files glossary serve
-network pretrain finetune cli""".split()
-KNOW_TORCH = {"network", "pretrain", "finetune"}
+ORDER = """errors text io corpora noise recipe lexicon model infer spoken evaluation files glossary
+serve network training pretrain finetune cli""".split()
+KNOW_TORCH = {"network", "training", "pretrain", "finetune"}
 
 
-def imports(part):
+def imports(part, skip=None):
     for path in [*PACKAGE.glob(f"{part}/**/*.py"), *PACKAGE.glob(f"{part}.py")]:
+        if path.parent.name == skip:
+            continue
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.ImportFrom):
                 yield node.module.split(".")
@@ -37,7 +39,8 @@ def test_imports_point_one_way(part):
     if part == "text":
         assert used == {"text"}
     if part not in KNOW_TORCH:
-        assert not {"torch", "accelerate", "transformers"} & {names[0] for names in imports(part)}
+        libraries = {names[0] for names in imports(part, skip="training")}
+        assert not {"torch", "accelerate", "transformers"} & libraries
 
 
 @pytest.mark.parametrize(

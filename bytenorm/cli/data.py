@@ -51,9 +51,9 @@ def _corpora(args: argparse.Namespace) -> None:
 
 def _noise(args: argparse.Namespace) -> None:
     from bytenorm.corpora.align import to_examples
-    from bytenorm.corpora.lines import line_blocks
     from bytenorm.corpora.pairs import read_pairs
-    from bytenorm.infer.folder import RATES, SHIPPED
+    from bytenorm.io.lines import line_blocks
+    from bytenorm.model.folder import RATES, SHIPPED
     from bytenorm.noise.noiser import Noiser, NoiseSettings
     from bytenorm.noise.rates import Rates, estimate_rates
     from bytenorm.text.tokens import Tokenizer

@@ -80,8 +80,8 @@ def _described(found: Lookup) -> str:
 
 
 def _dictionary(args: argparse.Namespace) -> None:
-    from bytenorm.files.saving import check_free
     from bytenorm.glossary.own import UserDictionary, format_entries, read_entries, write_entries
+    from bytenorm.io.saving import check_free
 
     dictionary = UserDictionary()
     match args.action:

@@ -123,9 +123,9 @@ def _run(args: argparse.Namespace) -> None:
 def _convert(args: argparse.Namespace, rewriter: Any) -> None:
     from bytenorm.cli.progress import progress_bar, summary
     from bytenorm.files.convert import normalize_file
-    from bytenorm.files.saving import check_free
     from bytenorm.files.workers import available_cores
     from bytenorm.glossary.report import write_report
+    from bytenorm.io.saving import check_free
 
     source, output = args.text[0] if args.text else "-", args.output or "-"
     if args.report:

@@ -60,8 +60,8 @@ def _sentences(args: argparse.Namespace) -> list[Labelled]:
 
 
 def _train(args: argparse.Namespace) -> None:
-    from bytenorm.corpora.lines import read_lines
-    from bytenorm.files.saving import check_free, whole_file
+    from bytenorm.io.lines import read_lines
+    from bytenorm.io.saving import check_free, whole_file
     from bytenorm.spoken.labelled import by_cues, part_of
 
     check_free(args.output, args.overwrite)
@@ -69,7 +69,7 @@ def _train(args: argparse.Namespace) -> None:
     for path in args.unlabelled:
         sentences += by_cues((t for t in read_lines(path) if part_of(t) in args.parts), pack)
     with needs_extra("train"):
-        from bytenorm.finetune.spoken import train_classifier
+        from bytenorm.spoken.training.stage import train_classifier
     with whole_file(args.output) as file:
         train_classifier(sentences, pack, args.kind, args.seed).save(file)
     print(f"{args.output}: {args.kind}, from {len(sentences):,} texts and the pack's examples")

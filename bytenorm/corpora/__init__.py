@@ -1,1 +1,1 @@
-"""Named data sets, readers for users' files, and word alignment of sentence pairs."""
+"""Named data sets, labelled pairs and their alignment, and unlabelled text."""

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
-from bytenorm.corpora.lines import file_lines, format_of, read_lines
 from bytenorm.corpora.named import locate
-from bytenorm.corpora.tables import Table, find_columns, no_such_columns
 from bytenorm.errors import BytenormError
+from bytenorm.io.lines import file_lines, format_of, read_lines
+from bytenorm.io.tables import Table, find_columns, no_such_columns
 
 COLUMNS = ("original", "normalized")
 FORMATS = (".csv", ".tsv", ".jsonl", ".norm")

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from bytenorm.corpora.lines import file_lines, format_of, read_lines
 from bytenorm.corpora.named import locate
 from bytenorm.corpora.pairs import read_pairs
-from bytenorm.corpora.tables import Table, find_columns, no_such_columns
 from bytenorm.errors import BytenormError, needs_extra
+from bytenorm.io.lines import file_lines, format_of, read_lines
+from bytenorm.io.tables import Table, find_columns, no_such_columns
 from bytenorm.text.repair import nfc
 
 HUB, WORDFREQ = "hub:", "wordfreq:"

@@ -9,8 +9,8 @@ from random import Random
 from bytenorm.evaluation.metrics import count_all, percent, total
 from bytenorm.evaluation.report import table
 from bytenorm.evaluation.systems import Gold
-from bytenorm.infer.folder import RATES
 from bytenorm.infer.normalizer import Normalizer
+from bytenorm.model.folder import RATES
 from bytenorm.noise import words as mistype
 from bytenorm.noise.rates import Rates
 from bytenorm.text.case import copy_case

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bytenorm.corpora.align import align, aligned_words
-from bytenorm.corpora.lines import format_of, read_lines
 from bytenorm.corpora.named import locate, named_sets
 from bytenorm.corpora.pairs import COLUMNS, FORMATS, Pair, read_pairs
 from bytenorm.errors import BytenormError
 from bytenorm.evaluation.metrics import Sentences
+from bytenorm.io.lines import format_of, read_lines
 
 
 @dataclass(frozen=True)

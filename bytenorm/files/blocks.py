@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from io import BufferedIOBase
 from typing import NamedTuple
 
-from bytenorm.corpora.tables import column_name
 from bytenorm.errors import BytenormError
+from bytenorm.io.tables import column_name
 
 BLOCK_CHARACTERS = 40_000
 BLOCK_ROWS = 2000

@@ -8,17 +8,17 @@ from functools import partial
 from io import BufferedIOBase
 from pathlib import Path
 
-from bytenorm.corpora.lines import compressed_as, format_of, open_bytes
 from bytenorm.errors import BytenormError, needs_extra
 from bytenorm.files.blocks import Block, Format, Job
 from bytenorm.files.delimited import delimited_blocks
 from bytenorm.files.norm import norm_blocks
 from bytenorm.files.plain import jsonl_blocks, text_blocks
-from bytenorm.files.saving import check_free, whole_file
 from bytenorm.files.work import Rewriter, Tally, Work
 from bytenorm.files.workers import run_blocks
 from bytenorm.files.xlsx import xlsx_blocks
 from bytenorm.infer.normalizer import Normalizer
+from bytenorm.io.lines import compressed_as, format_of, open_bytes
+from bytenorm.io.saving import check_free, whole_file
 
 STANDARD_STREAM = "-"
 

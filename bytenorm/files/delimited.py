@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 
-from bytenorm.corpora.lines import line_blocks
-from bytenorm.corpora.tables import HEADER_WITHIN, Row, Table, likely_header
 from bytenorm.files.blocks import Block, Job, Results, is_full
 from bytenorm.files.plain import write_text
+from bytenorm.io.lines import line_blocks
+from bytenorm.io.tables import HEADER_WITHIN, Row, Table, likely_header
 
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 

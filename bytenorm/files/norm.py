@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain, groupby
 
-from bytenorm.corpora.lines import line_blocks
 from bytenorm.corpora.pairs import format_norm, norm_token
 from bytenorm.files.blocks import Block, Job, Results, is_full
 from bytenorm.files.plain import write_text
+from bytenorm.io.lines import line_blocks
 
 
 def norm_blocks(job: Job) -> Iterator[Block]:

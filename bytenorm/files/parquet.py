@@ -7,9 +7,9 @@ from typing import Any
 import pyarrow as pa
 from pyarrow import parquet
 
-from bytenorm.corpora.tables import find_columns, no_such_columns
 from bytenorm.errors import BytenormError
 from bytenorm.files.blocks import Block, Job, Results
+from bytenorm.io.tables import find_columns, no_such_columns
 
 _BATCH_ROWS = 500
 _GROUP_BYTES = 8 << 20

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 
-from bytenorm.corpora.lines import line_blocks
 from bytenorm.corpora.pairs import json_record
-from bytenorm.corpora.tables import find_columns, no_such_columns
 from bytenorm.errors import BytenormError
 from bytenorm.files.blocks import Block, Job, Results
+from bytenorm.io.lines import line_blocks
+from bytenorm.io.tables import find_columns, no_such_columns
 
 _Record = tuple[str, object, list[str]]  # the line, its text, and the keys to add
 

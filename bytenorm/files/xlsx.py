@@ -13,10 +13,10 @@ from xml.parsers.expat import ExpatError
 from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from bytenorm.corpora.tables import HEADER_WITHIN, column_name, find_columns, no_such_columns
 from bytenorm.errors import BytenormError
 from bytenorm.files.blocks import Block, Job, Results, is_full
 from bytenorm.files.sheets import SharedStrings, Sheet, SheetRow, column_letters, parts
+from bytenorm.io.tables import HEADER_WITHIN, column_name, find_columns, no_such_columns
 
 LONGEST_CELL = 32_767
 _MOST_COLUMNS = 16_384

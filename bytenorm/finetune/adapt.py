@@ -19,20 +19,20 @@ from bytenorm.finetune.replay import invent_sentences
 from bytenorm.finetune.stage import sampler
 from bytenorm.finetune.weak import draw_sentences, label
 from bytenorm.glossary.own import accepted, read_entries
-from bytenorm.infer import folder as files
 from bytenorm.infer.normalizer import Normalizer
 from bytenorm.infer.pipeline import Pipeline
 from bytenorm.lexicon.dictionary import Dictionary, Senses
 from bytenorm.lexicon.patterns import Patterns
+from bytenorm.model import folder as files
 from bytenorm.network.loop import train
 from bytenorm.network.model import Network
 from bytenorm.noise.noiser import Noiser
 from bytenorm.noise.rates import Rates
-from bytenorm.pretrain.prepare import check_inputs
-from bytenorm.pretrain.prepared import Sentences, write_sentences
-from bytenorm.pretrain.run import Run
 from bytenorm.recipe import Card, Recipe
 from bytenorm.text.examples import Example
+from bytenorm.training.prepare import check_inputs
+from bytenorm.training.run import Run
+from bytenorm.training.sentences import Sentences, write_sentences
 
 _WEIGHT = 20  # what one of the team's labels counts for, where it overrules the base model
 _SURE = 0.6

@@ -7,14 +7,14 @@ from pathlib import Path
 import torch
 
 from bytenorm.errors import BytenormError
-from bytenorm.finetune.graphs import calibration, export_network, export_reranker
 from bytenorm.finetune.stage import final_network, sampler
-from bytenorm.infer import folder as files
+from bytenorm.model import folder as files
 from bytenorm.network.loop import Sampler
 from bytenorm.network.reranker import Reranker
-from bytenorm.pretrain.run import Run
-from bytenorm.pretrain.synthetic import Synthetic
 from bytenorm.recipe import Recipe
+from bytenorm.training.run import Run
+from bytenorm.training.synthetic import Synthetic
+from bytenorm.training.tracing import calibration, export_network, export_reranker
 
 
 def export(

@@ -11,7 +11,6 @@ from bytenorm.corpora.align import aligned_words
 from bytenorm.corpora.pairs import read_pairs
 from bytenorm.corpora.texts import WORDFREQ, has_words
 from bytenorm.finetune.whole import train
-from bytenorm.pretrain.run import Run
 from bytenorm.recipe import (
     Architecture,
     Data,
@@ -23,6 +22,7 @@ from bytenorm.recipe import (
 )
 from bytenorm.text.profile import Profile
 from bytenorm.text.protected import PATTERNS
+from bytenorm.training.run import Run
 
 _ATTACHED = regex.compile(r".*\p{L}[,.!?…]+")
 

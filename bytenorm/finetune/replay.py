@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bytenorm.lexicon.corpus import CLASSES, COMMA, EDGE, NUMBER, STOP
 from bytenorm.lexicon.ngrams import COLLOQUIAL, FORMAL, NOTHING, Floats, Ints, Ngrams
+from bytenorm.lexicon.terms import CLASSES, COMMA, EDGE, NUMBER, STOP
 
 _WORDS = 2500
 _FOLLOWERS = 96

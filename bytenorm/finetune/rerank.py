@@ -16,16 +16,16 @@ from tqdm import trange
 
 from bytenorm.errors import BytenormError
 from bytenorm.finetune.cases import Cases, collect_cases
-from bytenorm.finetune.lexicon import TextCounter
 from bytenorm.finetune.stage import renoise, split
 from bytenorm.infer.pipeline import Pipeline, load_lexicon
 from bytenorm.lexicon.dictionary import Dictionary
 from bytenorm.network.live import live
 from bytenorm.network.model import Network
 from bytenorm.network.reranker import Reranker
-from bytenorm.pretrain.run import Run
-from bytenorm.pretrain.synthetic import Synthetic
 from bytenorm.recipe import Recipe, Reranking
+from bytenorm.training.lexicon import TextCounter
+from bytenorm.training.run import Run
+from bytenorm.training.synthetic import Synthetic
 
 _BATCH = 512
 _LEAST_STEPS = 300

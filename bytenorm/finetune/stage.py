@@ -9,11 +9,10 @@ from accelerate import Accelerator
 from bytenorm.network.loop import Sampler, train
 from bytenorm.network.model import Network
 from bytenorm.noise.noiser import Noiser
-from bytenorm.pretrain.run import Run
-from bytenorm.pretrain.synthetic import Synthetic
 from bytenorm.recipe import Recipe, Tuning
-from bytenorm.text.examples import DELETED, Example
-from bytenorm.text.tokens import Tokenizer
+from bytenorm.text.examples import Example, standard_form
+from bytenorm.training.run import Run
+from bytenorm.training.synthetic import Synthetic
 
 
 def finetune(recipe: Recipe | str | Path, folder: str | Path) -> Path:
@@ -69,15 +68,3 @@ def renoise(example: Example, noiser: Noiser, random: Random) -> Example:
     if random.random() < 0.5:
         example = standard_form(example, noiser.tokenizer)
     return noiser.example(example, random)
-
-
-def standard_form(example: Example, tokenizer: Tokenizer) -> Example:
-    standard = Example([], [])
-    for token, target in zip(example.tokens, example.targets, strict=True):
-        if target is None or target == token.key:
-            part = Example([token], [target])
-        else:
-            part = Example.right(tokenizer.given.tokens(target.replace(DELETED, "")))
-        standard.tokens.extend(part.tokens)
-        standard.targets.extend(part.targets)
-    return standard if standard.tokens else example

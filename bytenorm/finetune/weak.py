@@ -19,13 +19,13 @@ from bytenorm.network.live import as_graph, live
 from bytenorm.network.loop import train
 from bytenorm.network.model import Network
 from bytenorm.network.reranker import Reranker
-from bytenorm.pretrain.prepare import sentences
-from bytenorm.pretrain.prepared import Sentences, write_sentences
-from bytenorm.pretrain.run import Run
-from bytenorm.pretrain.synthetic import Synthetic
 from bytenorm.recipe import Recipe, Text
 from bytenorm.text.examples import Example
 from bytenorm.text.tokens import Token, Tokenizer
+from bytenorm.training.prepare import sentences
+from bytenorm.training.run import Run
+from bytenorm.training.sentences import Sentences, write_sentences
+from bytenorm.training.synthetic import Synthetic
 
 
 def weak(recipe: Recipe | str | Path, folder: str | Path) -> Path:

@@ -7,9 +7,9 @@ from bytenorm.finetune.export import export, free_target
 from bytenorm.finetune.rerank import rerank
 from bytenorm.finetune.stage import finetune
 from bytenorm.finetune.weak import comment_sources, weak
-from bytenorm.pretrain.run import Run
 from bytenorm.pretrain.stage import pretrain
 from bytenorm.recipe import Recipe
+from bytenorm.training.run import Run
 
 
 def train(

@@ -9,8 +9,8 @@ from typing import Any, Literal
 from bytenorm.errors import BytenormError
 from bytenorm.glossary.llm import Llm
 from bytenorm.glossary.own import ACCEPTED, Entry, UserDictionary, headword
+from bytenorm.infer.candidates import Lexicon
 from bytenorm.infer.normalizer import Normalizer
-from bytenorm.lexicon.candidates import Lexicon
 from bytenorm.text.syllables import is_syllable
 from bytenorm.text.tokens import LONGEST_WORD
 

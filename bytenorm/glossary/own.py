@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 
-from bytenorm.corpora.lines import file_lines
-from bytenorm.corpora.tables import HEADER_WITHIN, Table, column_name
 from bytenorm.errors import BytenormError
-from bytenorm.files.saving import whole_file
+from bytenorm.io.lines import file_lines
+from bytenorm.io.saving import whole_file
+from bytenorm.io.tables import HEADER_WITHIN, Table, column_name
 from bytenorm.text.repair import nfc
 from bytenorm.text.syllables import place_tone
 

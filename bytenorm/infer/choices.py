@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bytenorm.infer.candidates import SOURCES
+from bytenorm.infer.guards import is_obscene
 from bytenorm.infer.pipeline import Verdict
-from bytenorm.lexicon.candidates import SOURCES
-from bytenorm.lexicon.restraint import is_obscene
 
 _LEAST_ALTERNATIVE = 0.01
 _MOST_ALTERNATIVES = 4

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
+from bytenorm.infer.candidates import Lexicon
 from bytenorm.infer.choices import Choice
 from bytenorm.infer.options import Options, OwnWords
-from bytenorm.lexicon.candidates import Lexicon
 from bytenorm.text.case import recase
 from bytenorm.text.edits import Edit, Kind, kind_of
 from bytenorm.text.examples import DELETED

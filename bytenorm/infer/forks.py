@@ -11,10 +11,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from bytenorm.infer.graphs import ByteNetwork, Encoded
-from bytenorm.infer.inputs import END, LONGEST_OUTPUT, PAD, Ints, byte_ids
-from bytenorm.lexicon.lattice import Lattice
+from bytenorm.infer.lattice import Lattice
 from bytenorm.lexicon.ngrams import Floats
+from bytenorm.model.graphs import ByteNetwork, Encoded
+from bytenorm.model.inputs import END, LONGEST_OUTPUT, PAD, Ints, byte_ids
 
 _HOPELESS = 3e-3  # such a candidate keeps the chance that it has so far
 

@@ -10,9 +10,9 @@ from typing import Any, overload
 
 from bytenorm.infer.choices import choose
 from bytenorm.infer.editor import Editor
-from bytenorm.infer.folder import SHIPPED, read_config
 from bytenorm.infer.options import MIN_CONFIDENCE, Options, strings
 from bytenorm.infer.pipeline import Pipeline
+from bytenorm.model.folder import SHIPPED, read_config
 from bytenorm.text.composed import Composed
 from bytenorm.text.edits import Edit, apply_edits, apply_to_tokens
 from bytenorm.text.profile import Profile
@@ -76,6 +76,11 @@ class Normalizer:
         )
         self._tokenizer = _tokenizer(self.config.profile)
         self._editor = Editor(self.options, self._tokenizer, self.pipeline.lexicon)
+
+    @property
+    def min_confidence(self) -> float:
+        """The threshold that is in force."""
+        return self.options.min_confidence
 
     def with_options(self, **changes: Any) -> "Normalizer":
         """The same model, with some keyword arguments changed."""

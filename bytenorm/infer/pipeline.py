@@ -7,18 +7,18 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from bytenorm.infer import folder as files
+from bytenorm.infer.candidates import SOURCES, Lexicon
+from bytenorm.infer.evidence import SUSPECT, WORD, Page, PageMaker, gather_evidence
 from bytenorm.infer.forks import score_candidates
-from bytenorm.infer.graphs import ByteNetwork, Call, Graph
-from bytenorm.lexicon.candidates import SOURCES, Lexicon
+from bytenorm.infer.guards import is_symbol
+from bytenorm.infer.lattice import Lattice, propose, propose_accented
+from bytenorm.infer.slips import SlipFinder
 from bytenorm.lexicon.dictionary import Dictionary
-from bytenorm.lexicon.evidence import SUSPECT, WORD, Page, PageMaker, gather_evidence
-from bytenorm.lexicon.lattice import Lattice, propose, propose_accented
 from bytenorm.lexicon.ngrams import Floats, Ints, Ngrams
 from bytenorm.lexicon.patterns import Patterns
 from bytenorm.lexicon.phrases import Phrases
-from bytenorm.lexicon.restraint import is_symbol
-from bytenorm.lexicon.slips import SlipFinder
+from bytenorm.model import folder as files
+from bytenorm.model.graphs import ByteNetwork, Call, Graph
 from bytenorm.noise.rates import Rates
 from bytenorm.text.profile import Profile
 from bytenorm.text.tokens import Token

@@ -1,1 +1,1 @@
-"""The dictionary, n-grams, candidates and their evidence, for training and inference alike."""
+"""What a model stores about words: dictionary, senses, n-grams, phrases and patterns."""

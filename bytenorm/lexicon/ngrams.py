@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from bytenorm.lexicon.corpus import CLASSES, UNKNOWN
+from bytenorm.lexicon.terms import CLASSES, UNKNOWN
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]

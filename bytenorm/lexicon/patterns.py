@@ -5,8 +5,8 @@ from pathlib import Path
 
 import regex
 
-from bytenorm.corpora.lines import read_lines
 from bytenorm.errors import BytenormError
+from bytenorm.io.lines import read_lines
 from bytenorm.text.repair import nfc
 
 VIETNAMESE = Path(__file__).with_name("patterns.tsv")

@@ -8,8 +8,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from bytenorm.lexicon.counts import Counts
-from bytenorm.text.syllables import adds_diacritics, is_syllable, parse, skeleton
+from bytenorm.text.syllables import adds_diacritics, parse, skeleton
 
 _MOST_PHRASES = 16_000
 _MOST_PER_KEY = 8
@@ -36,17 +35,6 @@ def could_shorten(spelling: str, phrase: str) -> bool:
     """
     letters = iter(phrase)
     return all(any(adds_diacritics(mine, theirs) for theirs in letters) for mine in spelling)
-
-
-def set_phrases(text: Counts, length: int, least: int, bond: float) -> dict[str, int]:
-    """Phrases that account for at least the share `bond` of their rarest word."""
-    counts, kept = text.words, {}
-    for phrase, count in text.phrases(length, least).items():
-        words = phrase.split(" ")
-        if count >= bond * min(map(counts.__getitem__, words)) and len(set(words)) > 1:
-            if all(map(is_syllable, words)):
-                kept[phrase] = count
-    return kept
 
 
 class Phrases:

@@ -11,7 +11,7 @@ class Backbone(nn.Module, ABC):
 
     @abstractmethod
     def encode(self, *inputs: Tensor) -> tuple[Tensor, Tensor]:
-        """A vector for each token, and the byte states, from the arrays of `infer.inputs`."""
+        """A vector for each token, and the byte states, from the arrays of `model.inputs`."""
 
     @abstractmethod
     def decode(

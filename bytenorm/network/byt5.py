@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from transformers import T5Config, T5ForConditionalGeneration
 
 from bytenorm.errors import BytenormError
-from bytenorm.infer.inputs import ALPHABET, PAD
+from bytenorm.model.inputs import ALPHABET, PAD
 from bytenorm.network.backbone import Backbone
 
 

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from bytenorm.infer.inputs import (
+from bytenorm.model.inputs import (
     ALPHABET,
     LONGEST_OUTPUT,
     PAD,

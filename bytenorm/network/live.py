@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import nn
 
-from bytenorm.infer.graphs import ByteNetwork, Call
 from bytenorm.lexicon.ngrams import Floats
+from bytenorm.model.graphs import ByteNetwork, Call
 from bytenorm.network.model import Network
 from bytenorm.text.examples import Example
 from bytenorm.text.profile import Profile

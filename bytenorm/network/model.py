@@ -12,7 +12,7 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from bytenorm.infer.inputs import END, LONGEST_OUTPUT, PACKERS, PAD, byte_ids, pad
+from bytenorm.model.inputs import END, LONGEST_OUTPUT, PACKERS, PAD, byte_ids, pad
 from bytenorm.network.backbone import Backbone
 from bytenorm.network.compact import Compact
 from bytenorm.recipe import Architecture, build

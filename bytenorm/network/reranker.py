@@ -6,7 +6,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from bytenorm.lexicon.candidates import SOURCES
+from bytenorm.infer.candidates import SOURCES
 
 _QUERY = 16
 

@@ -6,10 +6,10 @@ import torch
 
 from bytenorm.network.loop import train
 from bytenorm.network.model import Network
-from bytenorm.pretrain.prepare import prepare
-from bytenorm.pretrain.run import Run
-from bytenorm.pretrain.synthetic import Synthetic
 from bytenorm.recipe import Recipe
+from bytenorm.training.prepare import prepare
+from bytenorm.training.run import Run
+from bytenorm.training.synthetic import Synthetic
 
 
 def pretrain(recipe: Recipe | str | Path, folder: str | Path) -> Path:

@@ -9,12 +9,12 @@ from zipfile import BadZipFile, ZipFile
 
 import xlsxwriter
 
-from bytenorm.corpora.tables import Row
 from bytenorm.errors import BytenormError
 from bytenorm.files.blocks import Block, Job, Results
 from bytenorm.files.delimited import open_table, row_blocks
 from bytenorm.files.work import Work
 from bytenorm.files.xlsx import check_fits, xlsx_blocks
+from bytenorm.io.tables import Row
 
 LARGEST_UNPACKED = 200 << 20
 

@@ -16,8 +16,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from bytenorm.corpora.lines import open_bytes
 from bytenorm.errors import BytenormError
+from bytenorm.io.lines import open_bytes
 from bytenorm.spoken.context import SIDE, SLOTS, TRAITS, features
 from bytenorm.spoken.pack import FOLDER, Span
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import regex
 
-from bytenorm.corpora.lines import format_of, read_lines
 from bytenorm.errors import BytenormError
+from bytenorm.io.lines import format_of, read_lines
 from bytenorm.spoken.flattn import class_of
 from bytenorm.spoken.numerals import plain
 from bytenorm.spoken.pack import Pack, Span

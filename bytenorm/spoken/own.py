@@ -7,9 +7,9 @@ from pathlib import Path
 
 import regex
 
-from bytenorm.corpora.lines import file_lines
-from bytenorm.corpora.tables import Table
 from bytenorm.errors import BytenormError
+from bytenorm.io.lines import file_lines
+from bytenorm.io.tables import Table
 from bytenorm.spoken.numerals import plain
 from bytenorm.spoken.pack import Match, Pack, Span, any_of
 from bytenorm.text.repair import nfc

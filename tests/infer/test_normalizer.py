@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import bytenorm
 from bytenorm import BytenormError, Normalizer, apply_edits
-from bytenorm.infer.folder import SHIPPED
+from bytenorm.model.folder import SHIPPED
 from bytenorm.text.syllables import adds_diacritics, strip_diacritics
 
 PIECES = [*"ko đc KO Mn hoà nuoc quáaa ðau c.h.ế.t ch ó 5ng 😂 :)) @a a.com/k 你 , . ́ ̣".split()]

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from bytenorm import BytenormError
-from bytenorm.lexicon import counts
-from bytenorm.lexicon.corpus import Corpus
-from bytenorm.lexicon.counting import estimate_ngrams
-from bytenorm.lexicon.counts import Counts
 from bytenorm.lexicon.dictionary import Dictionary
 from bytenorm.lexicon.patterns import Patterns
-from bytenorm.lexicon.senses import mine_senses
+from bytenorm.training import counts
+from bytenorm.training.corpus import Corpus
+from bytenorm.training.counts import Counts
+from bytenorm.training.kneser_ney import estimate_ngrams
+from bytenorm.training.mining import mine_senses
 
 SENTENCES = [Random(n).choices("abcdefgh", [9, 7, 5, 3, 2, 1, 1, 1], k=8) for n in range(600)]
 

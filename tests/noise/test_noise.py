@@ -4,7 +4,7 @@ import pytest
 
 from bytenorm.corpora.align import to_examples
 from bytenorm.corpora.pairs import Pair
-from bytenorm.infer.folder import RATES, SHIPPED
+from bytenorm.model.folder import RATES, SHIPPED
 from bytenorm.noise.characters import CharacterNoise, estimate_characters
 from bytenorm.noise.noiser import Noiser
 from bytenorm.noise.rates import Rates, estimate_rates

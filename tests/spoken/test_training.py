@@ -18,7 +18,7 @@ from bytenorm.spoken.speaker import Speaker
 @pytest.mark.parametrize("kind", classifier.KINDS)
 def test_a_trained_classifier_follows_its_labels(tmp_path, capsys, monkeypatch, kind):
     pytest.importorskip("torch")
-    monkeypatch.setattr("bytenorm.finetune.spoken._LEAST_STEPS", 80)
+    monkeypatch.setattr("bytenorm.spoken.training.stage._LEAST_STEPS", 80)
     data, model = tmp_path / "marked.txt", tmp_path / "model.npz"
     lines = (f"mít [{n}/9|fraction] nhé\nxoài [{n}/9|date] nhé\n" for n in range(1, 9))
     data.write_text("".join(lines) * 3, "utf-8")
@@ -36,7 +36,7 @@ def test_a_trained_classifier_follows_its_labels(tmp_path, capsys, monkeypatch, 
 def test_numpy_computes_what_torch_does(kind, name):
     torch = pytest.importorskip("torch")
     torch.manual_seed(0)
-    network = getattr(pytest.importorskip("bytenorm.network.spoken"), name)(5).eval()
+    network = getattr(pytest.importorskip("bytenorm.spoken.training.networks"), name)(5).eval()
     torch.nn.init.normal_(network.table.weight, std=0.3)
     buckets = torch.randint(BUCKETS, (3, SLOTS, 6))
     weights = {key: value.numpy() for key, value in network.state_dict().items()}

@@ -11,10 +11,10 @@ from safetensors.torch import load_file
 from bytenorm import BytenormError
 from bytenorm.network.checkpoints import Checkpoints
 from bytenorm.network.loop import draw_batch
-from bytenorm.pretrain.run import Run
 from bytenorm.pretrain.stage import pretrain
-from bytenorm.pretrain.synthetic import Synthetic
 from bytenorm.recipe import Recipe, Schedule
+from bytenorm.training.run import Run
+from bytenorm.training.synthetic import Synthetic
 
 ROOT = Path(__file__).parents[2]
 SHORT = {

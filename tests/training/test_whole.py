@@ -7,12 +7,12 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from transformers import T5Config, T5ForConditionalGeneration
 
 from bytenorm import Normalizer, evaluate
-from bytenorm.finetune import graphs
 from bytenorm.finetune.whole import train
 from bytenorm.network.live import live
 from bytenorm.network.model import Network
 from bytenorm.recipe import Architecture
 from bytenorm.text.tokens import Tokenizer
+from bytenorm.training import tracing
 
 
 def err(dev, model, **options):
@@ -81,7 +81,7 @@ def test_a_byt5_from_a_folder_with_its_weights_beside_the_graphs(
     Network(Architecture("byt5", str(tmp_path / "byt5"))).save(saved := tmp_path / "saved")
     for name, weight in Network.load(saved).backbone.t5.state_dict().items():
         assert torch.equal(weight, t5.state_dict()[name]), name
-    monkeypatch.setattr(graphs, "_LARGEST_FILE", 10_000)
+    monkeypatch.setattr(tracing, "_LARGEST_FILE", 10_000)
     byt5 = {"network.backbone": "byt5", "network.checkpoint": str(tmp_path / "byt5")}
     sizes = {"pretrain.steps": 120, "pretrain.batch_tokens": 192, "pretrain.save_every": 200}
     sizes |= {"finetune.steps": 40, "finetune.batch_tokens": 192, "finetune.dropout": 0}

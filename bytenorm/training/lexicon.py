@@ -6,17 +6,16 @@ from functools import cached_property
 from itertools import chain, pairwise
 
 from bytenorm.corpora.texts import read_words
-from bytenorm.finetune.stage import standard_form
-from bytenorm.infer.folder import NGRAMS, PHRASES
-from bytenorm.lexicon.corpus import UNKNOWN, term
-from bytenorm.lexicon.counting import estimate_ngrams
-from bytenorm.lexicon.counts import Counts
 from bytenorm.lexicon.ngrams import Ngrams
-from bytenorm.lexicon.phrases import Phrases, set_phrases
-from bytenorm.pretrain.prepared import Sentences
-from bytenorm.pretrain.run import Run
-from bytenorm.text.examples import Example
+from bytenorm.lexicon.phrases import Phrases
+from bytenorm.lexicon.terms import UNKNOWN, term
+from bytenorm.model.folder import NGRAMS, PHRASES
+from bytenorm.text.examples import Example, standard_form
 from bytenorm.text.tokens import Token
+from bytenorm.training.counts import Counts, set_phrases
+from bytenorm.training.kneser_ney import estimate_ngrams
+from bytenorm.training.run import Run
+from bytenorm.training.sentences import Sentences
 
 _MOST_NAMES = 1_000_000
 

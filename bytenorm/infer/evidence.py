@@ -7,11 +7,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from bytenorm.lexicon.candidates import EVIDENCE, MOST_WORDS, VOTES, Lexicon
-from bytenorm.lexicon.context import decode_jointly, surroundings
-from bytenorm.lexicon.corpus import term
-from bytenorm.lexicon.lattice import Lattice
+from bytenorm.infer.candidates import EVIDENCE, MOST_WORDS, VOTES, Lexicon
+from bytenorm.infer.context import decode_jointly, surroundings
+from bytenorm.infer.lattice import Lattice
 from bytenorm.lexicon.ngrams import Floats, Ints, Ngrams
+from bytenorm.lexicon.terms import term
 from bytenorm.text.syllables import is_syllable
 from bytenorm.text.tokens import Token
 

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from bytenorm.lexicon.candidates import Lexicon
-from bytenorm.lexicon.evidence import ID, Page
+from bytenorm.infer.candidates import Lexicon
+from bytenorm.infer.evidence import ID, Page
 from bytenorm.lexicon.ngrams import Ints
 
 _RIVALS = 4

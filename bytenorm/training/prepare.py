@@ -9,23 +9,24 @@ from random import Random
 
 from tqdm import tqdm
 
-from bytenorm.corpora.lines import read_lines
 from bytenorm.corpora.named import locate
 from bytenorm.corpora.pairs import on_lines
 from bytenorm.corpora.texts import read_words, stream_text
 from bytenorm.errors import BytenormError
+from bytenorm.io.lines import read_lines
 from bytenorm.lexicon import patterns
-from bytenorm.lexicon.corpus import Corpus, term
 from bytenorm.lexicon.dictionary import Dictionary
-from bytenorm.lexicon.senses import mine_senses
+from bytenorm.lexicon.terms import term
 from bytenorm.noise.rates import estimate_rates
-from bytenorm.pretrain.comments import CommentLabeller
-from bytenorm.pretrain.prepared import Sentences, write_sentences
-from bytenorm.pretrain.run import Run
 from bytenorm.recipe import Text
 from bytenorm.text.examples import Example
 from bytenorm.text.repair import nfc
 from bytenorm.text.tokens import Token, Tokenizer
+from bytenorm.training.comments import CommentLabeller
+from bytenorm.training.corpus import Corpus
+from bytenorm.training.mining import mine_senses
+from bytenorm.training.run import Run
+from bytenorm.training.sentences import Sentences, write_sentences
 
 # What keeps memory bounded, whatever the size of the text.
 _MOST_MINED = 2_000_000  # sentences of comments

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 import torch
 
 from bytenorm.errors import BytenormError
-from bytenorm.network.spoken import Attention, MaxEnt, focal_loss
 from bytenorm.spoken.classifier import Classifier, allowed
 from bytenorm.spoken.context import features
 from bytenorm.spoken.labelled import Labelled, examples, read_labelled
 from bytenorm.spoken.pack import FOLDER, Pack
+from bytenorm.spoken.training.networks import Attention, MaxEnt, focal_loss
 
 _BATCH, _EPOCHS, _LEAST_STEPS, _FOCUS = 64, 6, 500, 1.0
 _PRIOR = 0.5

@@ -16,7 +16,7 @@ from bytenorm.corpora.align import is_rewrite, to_examples
 from bytenorm.corpora.named import locate
 from bytenorm.corpora.pairs import Pair, read_pairs
 from bytenorm.errors import BytenormError
-from bytenorm.infer.folder import DICTIONARY, PATTERNS, RATES, RERANKER_WEIGHTS
+from bytenorm.model.folder import DICTIONARY, PATTERNS, RATES, RERANKER_WEIGHTS
 from bytenorm.network.live import error_reduction, live
 from bytenorm.network.loop import Judge, make_accelerator
 from bytenorm.recipe import Recipe, build

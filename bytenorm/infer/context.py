@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bytenorm.lexicon.candidates import MOST_WORDS
-from bytenorm.lexicon.lattice import Lattice
+from bytenorm.infer.candidates import MOST_WORDS
+from bytenorm.infer.lattice import Lattice
 from bytenorm.lexicon.ngrams import Floats, Ints, Ngrams
 
 _SETTLED = 0.98

@@ -10,7 +10,7 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-from bytenorm.infer.graphs import open_session
+from bytenorm.model.graphs import open_session
 
 # Seven bits: with eight, processors without VNNI overflow in their 16-bit sums.
 _WEIGHT_RANGE = 63

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from bytenorm.lexicon.candidates import COVERS, LENGTH, MOST_WORDS, SOURCES, VOTES, Lexicon
+from bytenorm.infer.candidates import COVERS, LENGTH, MOST_WORDS, SOURCES, VOTES, Lexicon
 from bytenorm.lexicon.ngrams import Floats, Ints
 from bytenorm.text.tokens import Token
 

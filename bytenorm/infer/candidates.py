@@ -8,14 +8,14 @@ from functools import lru_cache, partial
 
 from rapidfuzz.distance import OSA, LCSseq
 
-from bytenorm.lexicon.characters import CharacterRules
-from bytenorm.lexicon.corpus import CLASSES, NUMBER, UNKNOWN
+from bytenorm.infer.characters import CharacterRules
+from bytenorm.infer.guards import changes_a_number, drops_a_word, is_obscene, is_variant
+from bytenorm.infer.spelling import SpellingRules
 from bytenorm.lexicon.dictionary import Dictionary
 from bytenorm.lexicon.ngrams import FOREIGN, Ngrams
 from bytenorm.lexicon.patterns import Patterns
 from bytenorm.lexicon.phrases import Phrases
-from bytenorm.lexicon.restraint import changes_a_number, drops_a_word, is_obscene, is_variant
-from bytenorm.lexicon.spelling import SpellingRules
+from bytenorm.lexicon.terms import CLASSES, NUMBER, UNKNOWN
 from bytenorm.noise.rates import Rates
 from bytenorm.text.edits import kind_of
 from bytenorm.text.profile import Profile

@@ -5,8 +5,10 @@ from itertools import islice
 
 import numpy as np
 
-from bytenorm.lexicon.corpus import CLASSES, UNKNOWN, Corpus
 from bytenorm.lexicon.ngrams import BITS, NOTHING, Ints, pack
+from bytenorm.lexicon.terms import CLASSES, UNKNOWN
+from bytenorm.text.syllables import is_syllable
+from bytenorm.training.corpus import Corpus
 
 _CHUNK = 300_000  # sentences
 _MOST_TRIGRAMS = 20_000_000
@@ -62,6 +64,17 @@ class Counts:
             for row, count in zip(rows, seen[seen >= least].tolist(), strict=True)
             if min(row) >= len(CLASSES)
         }
+
+
+def set_phrases(text: Counts, length: int, least: int, bond: float) -> dict[str, int]:
+    """Phrases that account for at least the share `bond` of their rarest word."""
+    counts, kept = text.words, {}
+    for phrase, count in text.phrases(length, least).items():
+        words = phrase.split(" ")
+        if count >= bond * min(map(counts.__getitem__, words)) and len(set(words)) > 1:
+            if all(map(is_syllable, words)):
+                kept[phrase] = count
+    return kept
 
 
 def _unpack(keys: Ints) -> list[Ints]:

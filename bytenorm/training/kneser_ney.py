@@ -5,8 +5,6 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from bytenorm.lexicon.corpus import CLASSES, UNKNOWN
-from bytenorm.lexicon.counts import Counts, group
 from bytenorm.lexicon.ngrams import (
     ABSENT,
     BITS,
@@ -18,6 +16,8 @@ from bytenorm.lexicon.ngrams import (
     Ngrams,
     place,
 )
+from bytenorm.lexicon.terms import CLASSES, UNKNOWN
+from bytenorm.training.counts import Counts, group
 
 _Reals = NDArray[np.float64]
 

@@ -5,10 +5,10 @@ from random import Random
 
 from bytenorm.noise.noiser import Noiser
 from bytenorm.noise.rates import Rates
-from bytenorm.pretrain.prepared import Sentences
-from bytenorm.pretrain.run import Run
 from bytenorm.recipe import Text
 from bytenorm.text.examples import Example
+from bytenorm.training.run import Run
+from bytenorm.training.sentences import Sentences
 
 _LONGEST = 28
 

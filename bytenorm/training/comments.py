@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from bytenorm.lexicon.corpus import CLASSES
 from bytenorm.lexicon.dictionary import Dictionary
+from bytenorm.lexicon.terms import CLASSES
 from bytenorm.text.case import copy_case
 from bytenorm.text.examples import Example
 from bytenorm.text.syllables import VOWELS, is_syllable, skeleton

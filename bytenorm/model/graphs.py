@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bytenorm.errors import BytenormError
-from bytenorm.infer.inputs import ALPHABET, END, FIRST_BYTE, LONGEST_OUTPUT, PACKERS, PAD, Ints
 from bytenorm.lexicon.ngrams import Floats
+from bytenorm.model.inputs import ALPHABET, END, FIRST_BYTE, LONGEST_OUTPUT, PACKERS, PAD, Ints
 from bytenorm.text.profile import Profile
 from bytenorm.text.repair import nfc
 from bytenorm.text.syllables import place_tone

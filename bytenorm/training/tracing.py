@@ -10,12 +10,12 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from bytenorm.finetune.quantize import quantize
-from bytenorm.infer.inputs import PAD
+from bytenorm.model.inputs import PAD
 from bytenorm.network.loop import Sampler, draw_batch
 from bytenorm.network.model import Network
 from bytenorm.network.reranker import Reranker
 from bytenorm.text.examples import Example
+from bytenorm.training.quantize import quantize
 
 _LARGEST_FILE = 1 << 30  # protobuf stops at 2 GB, so larger weights go in a file beside the graph
 

@@ -1,0 +1,1 @@
+"""Decoding, delimited tables, and saving a file whole."""

@@ -1,0 +1,1 @@
+"""A model folder, the contract that it states, and its graphs."""

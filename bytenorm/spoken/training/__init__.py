@@ -1,0 +1,1 @@
+"""Training the classifiers of spoken form. Only this part of `spoken` needs torch."""
