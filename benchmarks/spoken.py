@@ -1,18 +1,21 @@
 """Spoken form: accuracy beside the peers that are installed, and speed.
 
-BYTENORM_DATA=DATA python -m benchmarks.spoken [cases] [classes] [speed] [--misses]
+BYTENORM_DATA=DATA python -m benchmarks.spoken [cases] [classes] [real] [speed] [--misses]
 """
 
 import argparse
 import os
 import time
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from functools import cache
 from importlib import import_module, metadata
 from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
 
 import regex
 
@@ -30,6 +33,7 @@ System = Callable[[str], str]
 TABLES = Path(__file__).parents[1] / "tests" / "spoken"
 PEERS = {"vi": ("sea-g2p", "vietnormalizer"), "zh": ("wetext",), "uz": ()}
 CASE_FILES = ("vi/nemo", "vi/sea-g2p", "zh/nemo", "zh/wetext", "uz/haidar", "uz/navai")
+UZBEK_TABLES = ("uz-held-out-new.tsv", "uz-held-out.tsv")
 _SHORT_PAIR = regex.compile(r"\d\d?[/.-]\d\d?")
 
 
@@ -110,7 +114,7 @@ def cases(data: Path, misses: bool) -> None:
                     print(f"    {line}")
 
 
-def held_out(data: Path, language: str) -> list[Labelled]:
+def held_out(data: Path, language: str, table: str = UZBEK_TABLES[0]) -> list[Labelled]:
     pack = load_pack(language)
     if language == "vi":
         return read_labelled(data / "vi/classes.bio", pack, ["test"])
@@ -119,8 +123,51 @@ def held_out(data: Path, language: str) -> list[Labelled]:
     lines = {name: list(read_lines(data / f"uz/{name}.txt")) for name in ("news", "wikipedia")}
     return [
         Labelled(plain(nfc(lines[name][int(line) - 1])), [Mark(int(a), int(b), label)], same_name)
-        for name, line, a, b, label in _rows(TABLES / "uz-held-out.tsv")
+        for name, line, a, b, label in _rows(TABLES / table)
     ]
+
+
+class RealSpan(NamedTuple):
+    text: str
+    start: int
+    end: int
+    kind: str
+    population: int
+    """How many spans of its kind there were to draw from."""
+    answers: list[str]
+
+
+def real_spans(data: Path) -> list[RealSpan]:
+    """The labelled spans of Vietnamese forums and shops."""
+    folder = data.parent / "social"
+    lines = {name: list(read_lines(folder / f"{name}.txt.xz")) for name in ("forums", "shops")}
+    return [
+        RealSpan(nfc(lines[name][int(line) - 1]), int(a), int(b), kind, int(n), words.split("|"))
+        for name, line, a, b, kind, n, words in _rows(TABLES / "vi-held-out.tsv")
+    ]
+
+
+def says_rightly(system: System, span: RealSpan) -> bool:
+    """Whether the right words are said more often than with the span's characters taken out."""
+    without = f"{span.text[: span.start]}chi{span.text[span.end :]}"
+    said, said_without = (fold(system(text), "vi") for text in (span.text, without))
+    answers = [fold(answer, "vi") for answer in span.answers]
+    return any(said.count(answer) > said_without.count(answer) for answer in answers)
+
+
+def real(data: Path, misses: bool) -> None:
+    spans = real_spans(data)
+    drawn = Counter(span.kind for span in spans)
+    weights = [span.population / drawn[span.kind] for span in spans]
+    for label, system in systems("vi").items():
+        rights = [says_rightly(system, span) for span in spans]
+        weighted = fmean(rights, weights)
+        print(f"vi real spans  {label:<22}{_share(rights)}; weighted by kind: {weighted:.2%}")
+        for span, right in zip(spans, rights, strict=True):
+            if misses and label == "bytenorm" and not right:
+                print(
+                    f"    {span.answers[0]}\t{span.text[max(span.start - 20, 0) : span.end + 20]}"
+                )
 
 
 def short_pairs(results: list[Outcome]) -> list[Outcome]:
@@ -149,8 +196,9 @@ def _peer_date_or_not(system: System, results: list[Outcome]) -> list[bool]:
 
 
 def classes(data: Path, misses: bool) -> None:
-    for language in LANGUAGES:
-        sentences = held_out(data, language)
+    for language, table in [("vi", ""), ("zh", ""), *(("uz", name) for name in UZBEK_TABLES)]:
+        sentences = held_out(data, language, table)
+        print(table or language)
         choosers: dict[str, Classifier | None] = {"rules alone": None}
         for label, classifier in (choosers | {"bytenorm": load_classifier(language)}).items():
             results = list(outcomes(sentences, load_pack(language), classifier))
@@ -206,7 +254,8 @@ def speed(data: Path, misses: bool) -> None:
 
 
 def main() -> None:
-    parts = {"speed": speed, "cases": cases, "classes": classes}  # speed first, on cold caches
+    # Speed comes first, while the caches are cold.
+    parts = {"speed": speed, "cases": cases, "classes": classes, "real": real}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; default: all")
     parser.add_argument("--misses", action="store_true", help="list what bytenorm gets wrong")
