@@ -1,14 +1,17 @@
 """Cut NFC text into sentences of tokens that remember where they came from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import regex
 
+from bytenorm.text.lost import hides_letters, may_have_lost_letters, shows_lost_letter, touches_gap
 from bytenorm.text.profile import Profile
-from bytenorm.text.protected import CODE, PATTERNS, SPACED_EMOTICON
+from bytenorm.text.protected import MARKUP, PATTERNS, SPACED_EMOTICON, protected_spans
 from bytenorm.text.repair import DETACHED_END, DETACHED_TONE, FANCY, INVISIBLE, repair_word
+from bytenorm.text.runs import unreadable_spans
+from bytenorm.text.stops import ends_sentence
 from bytenorm.text.syllables import is_syllable, lacks_only_marks, place_tone
 
 LONGEST_WORD = 64
@@ -47,6 +50,10 @@ class Sentence:
     starts: list[int]
 
 
+_Cut = Sequence[tuple[int, Token]]
+"""A chunk's tokens, each with its offset in the chunk."""
+
+
 class Tokenizer:
     """
     >>> [token.text for token in Tokenizer().tokens("ko bít,xem a.com/k :))")]
@@ -57,27 +64,28 @@ class Tokenizer:
         self.profile = profile = profile or Profile()
         letters = profile.letters
         # Chunks are what lies between spaces, and so repeat enough to be worth caching.
-        spaced = [CODE] * ("code" in profile.protected)
-        spaced += [SPACED_EMOTICON] * ("emoticon" in profile.protected)
+        spaced = [SPACED_EMOTICON] if "emoticon" in profile.protected else []
         broken = []
         if profile.syllables:
             letters += rf"\p{{Cyrillic}}\p{{Greek}}{FANCY}"
             spaced.append(rf"(?<=\p{{L}}){DETACHED_TONE}(?:{DETACHED_END})?")
             cut_off = rf"\p{{L}}{{1,7}}{DETACHED_TONE}"
             broken = [cut_off + DETACHED_END, cut_off + r"\p{L}{0,3}(?![\p{L}\p{M}])", _PIECES]
-        plain = r"[^\s`:;=]++"
+        plain = r"[^\s:;=]++"
         self._chunk = regex.compile(rf"(?:{'|'.join([plain, *spaced])}|\S)++|[{LINE_ENDS}]")
         self._broken = [regex.compile(pattern) for pattern in broken]
-        self._protected = "|".join(PATTERNS[kind] for kind in profile.protected) or "(?!)"
+        self._markup = tuple(kind for name in profile.protected for kind in MARKUP.get(name, ()))
+        self._reads_runs = profile.syllables
+        protected = _any_of(name for name in profile.protected if name not in MARKUP)
         inside = rf"[{letters}\d\p{{M}}]"
         self._token = regex.compile(
-            rf"(?:{self._protected})\p{{M}}*+"
+            rf"(?:{protected})\p{{M}}*+"
             rf"|(?P<word>(?:[{letters}][./]){{1,9}}[{letters}](?!{inside})"  # "đ/c", "v.v"
             rf"|[{letters}\d]{inside}*+(?:[{INVISIBLE}]++{inside}++)*+)"
             rf"|[:;=]?{_SYMBOL}++|[^\W{letters}\d]++|\S\p{{M}}*+"
         )
         self._word = regex.compile(rf"(?=.*\p{{L}})[{profile.letters}\d./]+")
-        self._cached_cut = lru_cache(maxsize=1 << 16)(self._cut_all)
+        self._cached_cut = lru_cache(maxsize=1 << 16)(self._cut)
 
     @cached_property
     def given(self) -> "Tokenizer":
@@ -86,24 +94,10 @@ class Tokenizer:
 
     def sentences(self, text: str) -> Iterator[Sentence]:
         """Each line's tokens, in pieces of bounded length."""
-        tokens: list[Token] = []
-        starts: list[int] = []
-        for match in self._chunk.finditer(text):
-            chunk, start = match[0], match.start()
-            cut = self._cached_cut(chunk) if len(chunk) <= LONGEST_WORD else self._cut(chunk)
-            for offset, token in cut:
-                tokens.append(token)
-                starts.append(start + offset)
-                if len(tokens) > LONGEST_SENTENCE // 2 and (
-                    len(tokens) == LONGEST_SENTENCE or token.text[-1] in ".!?…"
-                ):
-                    yield Sentence(tokens, starts)
-                    tokens, starts = [], []
-            if not cut and tokens:  # only a line end has no tokens
-                yield Sentence(tokens, starts)
-                tokens, starts = [], []
-        if tokens:
-            yield Sentence(tokens, starts)
+        sentences = self._sentences(text)
+        if self._reads_runs and may_have_lost_letters(text):
+            return (_leave_lost_letters(text, sentence) for sentence in sentences)
+        return sentences
 
     def tokens(self, text: str) -> list[Token]:
         return [token for sentence in self.sentences(text) for token in sentence.tokens]
@@ -129,10 +123,45 @@ class Tokenizer:
         damaged = text != typed and is_syllable(key.lower())
         return Token(text, key, len(typed), bool(self._word.fullmatch(text)), damaged)
 
-    def _cut_all(self, chunk: str) -> tuple[tuple[int, Token], ...]:
-        return tuple(self._cut(chunk))
+    def _sentences(self, text: str) -> Iterator[Sentence]:
+        tokens: list[Token] = []
+        starts: list[int] = []
+        for start, cut in self._chunks(text):
+            for offset, token in cut:
+                tokens.append(token)
+                starts.append(start + offset)
+                if len(tokens) > LONGEST_SENTENCE // 2 and (
+                    len(tokens) == LONGEST_SENTENCE or ends_sentence(tokens[-2].text, token.text)
+                ):
+                    yield Sentence(tokens, starts)
+                    tokens, starts = [], []
+            if not cut and tokens:  # only a line end has no tokens
+                yield Sentence(tokens, starts)
+                tokens, starts = [], []
+        if tokens:
+            yield Sentence(tokens, starts)
 
-    def _cut(self, chunk: str) -> Iterator[tuple[int, Token]]:
+    def _chunks(self, text: str) -> Iterator[tuple[int, _Cut]]:
+        """Each span of markup, and each run without spaces between them, cut into tokens."""
+        at = 0
+        for start, end in [*protected_spans(text, self._markup), (len(text), len(text))]:
+            for match in self._chunk.finditer(text, at, start):
+                chunk = match[0]
+                cut = self._cached_cut if len(chunk) <= LONGEST_WORD else self._cut
+                yield match.start(), cut(chunk)
+            if start < end:
+                yield start, [(0, fixed_token(text[start:end]))]
+            at = end
+
+    def _cut(self, chunk: str) -> _Cut:
+        cut = list(self._pieces(chunk))
+        if not self._reads_runs or chunk.isalnum():
+            return cut
+        words = [(at, at + token.width) for at, token in cut if token.text[0].isalnum()]
+        mended = {at for at, token in cut if token.damaged}
+        return _with_fixed(chunk, cut, unreadable_spans(chunk, words, mended))
+
+    def _pieces(self, chunk: str) -> Iterator[tuple[int, Token]]:
         at = 0
         while match := self._token.search(chunk, at):
             at, text = match.start(), match[0]
@@ -157,6 +186,7 @@ class Tokenizer:
                 meant = word.text.isascii() and not spelt_out
                 meant |= all(is_syllable(piece.lower()) for piece in pieces)
                 meant |= " " not in match[0] and word.text[1:] != word.text[1:].lower()
+                meant |= hides_letters(match[0]) or _is_emphasis(chunk, match)
                 key = word.key.lower()
                 if not meant and (is_syllable(key) or (spelt_out and lacks_only_marks(key))):
                     return Token(word.text, word.key, len(match[0]), editable=True, damaged=True)
@@ -169,13 +199,51 @@ class _Given(Tokenizer):
     def __init__(self, profile: Profile) -> None:
         super().__init__(profile)
         self._chunk = regex.compile("[^ ]+")
+        self._markup, self._reads_runs = (), False
         self._word = regex.compile(
-            rf"(?!(?:{self._protected})$)(?:\P{{L}}+|.*[{profile.letters}].*)"
+            rf"(?!(?:{_any_of(profile.protected)})$)(?:\P{{L}}+|.*[{profile.letters}].*)"
         )
 
-    def _cut(self, chunk: str) -> Iterator[tuple[int, Token]]:
+    def _cut(self, chunk: str) -> _Cut:
         core = chunk.rstrip(",.!?…") if self.profile.given == "peel" else chunk
         if core != chunk and core[-1:].isalpha():
-            yield from ((0, self.word(core)), (len(core), fixed_token(chunk[len(core) :])))
-        else:
-            yield 0, self.word(chunk)
+            return [(0, self.word(core)), (len(core), fixed_token(chunk[len(core) :]))]
+        return [(0, self.word(chunk))]
+
+
+def _is_emphasis(chunk: str, pieces: regex.Match[str]) -> bool:
+    """Whether stars or underscores between the pieces are Markdown's, as in "**c**hết"."""
+    outside = (
+        chunk[max(pieces.start() - 1, 0) : pieces.start()] + chunk[pieces.end() : pieces.end() + 1]
+    )
+    return any(mark in outside and mark in pieces[0] for mark in "*_")
+
+
+def _any_of(protected: Iterable[str]) -> str:
+    return "|".join(PATTERNS[name] for name in protected) or "(?!)"
+
+
+def _with_fixed(chunk: str, cut: _Cut, spans: Iterable[tuple[int, int]]) -> _Cut:
+    """The tokens, with one fixed token in place of those in each span."""
+    ends = dict(spans)
+    kept, done = [], 0
+    for at, token in cut:
+        if at >= done:
+            kept.append((at, fixed_token(chunk[at : ends[at]]) if at in ends else token))
+            done = at + kept[-1][1].width
+    return kept
+
+
+def _leave_lost_letters(text: str, sentence: Sentence) -> Sentence:
+    """Where letters were lost, the scraps stay as typed, and so do the syllables around them.
+
+    The writer typed every mark, and the scraps are too poor a context to overrule that.
+    """
+    if not any(shows_lost_letter(text, start) for start in sentence.starts):
+        return sentence
+    tokens = []
+    for token, start in zip(sentence.tokens, sentence.starts, strict=True):
+        end = start + token.width
+        stays = touches_gap(text, start, end) or is_syllable(token.key.lower())
+        tokens.append(fixed_token(text[start:end]) if stays else token)
+    return Sentence(tokens, sentence.starts)
