@@ -22,6 +22,7 @@ from bytenorm.spoken.context import SIDE, SLOTS, TRAITS, features
 from bytenorm.spoken.pack import FOLDER, Span
 
 FORMAT = 1
+"""The newest that this release reads. The features in `context` are part of the format."""
 HEADS = 4
 QUERIES = slice(SIDE - 1, SIDE + TRAITS + 1)
 """The slots that attention's output is read from: the span's, and one neighbour on each side."""
@@ -105,7 +106,7 @@ class Classifier:
         try:
             arrays = dict(np.load(content, allow_pickle=False))
             header = json.loads(str(arrays.pop("header")))
-            if (version := header["format"]) == FORMAT:
+            if (version := header["format"]) <= FORMAT:
                 weights = {name: array.astype(np.float32) for name, array in arrays.items()}
                 forms, readings = tuple(header["forms"]), tuple(header["readings"])
                 KINDS[header["kind"]](weights, np.full((1, SLOTS, 1), -1)).reshape(len(readings))
@@ -114,7 +115,10 @@ class Classifier:
             raise BytenormError(
                 f"{path} is not a spoken-form classifier; make one with `bytenorm train-spoken`"
             ) from None
-        raise BytenormError(f"{path} is in format {version}, not {FORMAT}; train it again")
+        raise BytenormError(
+            f"{path} is in format {version}, and this release reads up to {FORMAT}; "
+            "upgrade bytenorm"
+        )
 
 
 Model = str | os.PathLike[str] | Classifier | None

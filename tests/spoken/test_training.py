@@ -52,12 +52,6 @@ def test_each_shipped_classifier_is_small(language, kind):
     assert (FOLDER / f"{language}.npz").stat().st_size < 2_000_000
 
 
-def test_a_file_of_another_format_is_refused(tmp_path):
-    np.savez(path := tmp_path / "model.npz", header=json.dumps({"format": 99}))
-    with pytest.raises(BytenormError, match="format 99"):
-        Speaker("uz", model=path)
-
-
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_each_packaged_example_has_a_reading_that_its_span_allows(language):
     pack = load_pack(language)

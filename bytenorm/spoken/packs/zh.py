@@ -31,6 +31,13 @@ _AFTER_NAME = regex.compile(
     r"(?<=\p{Latin}|[歼轰运直苏图安卡氦碳铀钚碘钴铯锶]|米格|伊尔|东风|红旗)"
 )
 _NUMBER_NEXT = regex.compile(r" ?(?:\p{Sc}?\d|[百千]分之)")
+_AFTER_HOUR = regex.compile(r"(?<=[\d一二两三四五六七八九十] ?[点點时時分] ?)0[1-9] ?[分秒]")
+# Qwen2-VL, GPT-4-turbo and Llama-3-8B, but not the range A1-A5
+_INSIDE_NAME = regex.compile(
+    r"(?<=(?<![A-Za-z])(?P<name>[A-Za-z]{1,20})-?\d[\d.]{0,9}[A-Za-z]?)"
+    r"-(?!(?P=name)-?\d)(?:[A-Za-z]|[\d.]{1,5}[BbKkMm](?![A-Za-z]))"
+)
+_AFTER_LETTER = regex.compile(r"(?<=[A-Z])\d{2}")  # the trains K926/927
 _ORDINAL = regex.compile(r"(?<=第 ?)")
 
 
@@ -104,7 +111,7 @@ class Mandarin(Pack):
                 "clock",
                 "0",
                 rf"{FIRST}(?P<hour>\d{{1,4}}) ?: ?(?P<minute>\d{{1,4}})(?::(?P<second>\d\d))?"
-                rf"(?![.:]?\d){noon}",
+                rf"(?![.:]?\d)(?:(?P<name>(?(second)秒|分))(?![别別析配享]))?{noon}",
                 self._clock,
             ),
             Form(
@@ -172,6 +179,8 @@ class Mandarin(Pack):
         if not written.isdigit():
             return readings
         digits = {"digits": self.digits(written)}
+        if _AFTER_HOUR.match(match.string, match.start()):  # 8点05分 says its zero
+            return {"cardinal": digits["digits"]}
         if written == "2":
             readings["two"] = "两"
         elif len(written) > 2 and "1" in written and not regex.fullmatch(r"\d\d?00+", written):
@@ -227,7 +236,8 @@ class Mandarin(Pack):
     def _clock(self, match: Match) -> Readings:
         hour, minute, second, noon = match.group("hour", "minute", "second", "noon")
         numbers = [n for n in (hour, minute, second) if n]
-        score = {"score": "比".join(map(self.count, numbers))}
+        # After a score, 分 is "points" and is said.
+        score = {"score": "比".join(map(self.count, numbers)) + (match["name"] or "")}
         if not is_time(*numbers):
             return {} if noon else score
         words = self.join(
@@ -247,6 +257,8 @@ class Mandarin(Pack):
         a, b = match.group("a", "b")
         if is_year(a) and str(int(a) + 1).endswith(b):
             return {"range": f"{self.digits(a)}到{self.digits(b)}"}
+        if _AFTER_LETTER.match(match.string, match.start()):
+            return {"digits": f"{self.digits(a)} {self.digits(b)}"}
         readings = {"fraction": f"{self.count(b)}分之{self.count(a)}"}
         if is_day(b, a):
             date = {"date": self._day(None, a, b)}
@@ -268,6 +280,8 @@ class Mandarin(Pack):
         before = text[max(start - 2, 0) : start].rstrip()[-1:]
         leads = _NUMBER_NEXT.match(text, match.end())
         silent, to = {"silent": " " if before.isdigit() and leads else ""}, {"range": "到"}
+        if _INSIDE_NAME.match(text, start):
+            return silent
         if before.isdigit():
             return to | {"score": "比", "minus": "减"} | silent
         if not leads:
