@@ -130,7 +130,7 @@ class Normalizer:
 
     def guess(self, word: str) -> list[tuple[str, float]]:
         """What a word might stand for, out of context and however unsure, best first."""
-        tokens = self._tokenizer.tokens(Composed(one_text(word)).text)
+        tokens = self._tokenizer.tokens(Composed(one_text(word), self.config.profile).text)
         verdict = self.pipeline([tokens], doubt_all=True) if len(tokens) == 1 else None
         if verdict is None:
             return []
@@ -162,12 +162,13 @@ class Normalizer:
         waiting: deque[tuple[Composed, list[Edit]]] = deque()
         batch: list[tuple[str, Sentence, list[Edit]]] = []
         size = 0
+        keep_garbled = only_diacritics or "characters" in self.options.skip
         for number, text in enumerate(texts):
             if not isinstance(text, str):
                 raise TypeError(
                     f"item {number} is {type(text).__name__}, not str; drop it or make it text"
                 )
-            composed = Composed(text)
+            composed = Composed(text, self.config.profile, keep_garbled=keep_garbled)
             edits: list[Edit] = []
             for sentence in tokenizer.sentences(composed.text):
                 batch.append((composed.text, sentence, edits))

@@ -1,42 +1,56 @@
 """Letters that are gone for good: lost to `?` or U+FFFD in a wrong code page, or starred out."""
 
 import re
+from collections.abc import Iterator
 from functools import cache, lru_cache
 
+from bytenorm.text.markup import blanked, markup_spans, stands_for
+from bytenorm.text.repair import LONGEST_SYLLABLE, MARKED_LETTERS, has_plain_case
+from bytenorm.text.stops import LINE
 from bytenorm.text.syllables import ONSETS, RHYMES, strip_diacritics
 
 _GAPS = "?\ufffd"
-_LONGEST_SYLLABLE = 7
-_MOST_GAPS_FOR_A_LETTER = 3  # one for each of its bytes in UTF-8
-
-_HINT = re.compile(r"[?\ufffd](?:[^\W\d_]|[.,])")
-_WORD_WITH_GAPS = re.compile(r"(?:[^\W\d_]|[?\ufffd])+")
-_LOST_AT_THE_END = re.compile(r"(?P<onset>\w{1,3})[?\ufffd][.,](?![.,])")
 _ASKS = frozenset("k kh".split())  # "không?" in teen code
 
+_HINT = re.compile(r"[?\ufffd](?:[^\W\d_]|[.,]| [a-z])|\\u")
+_WORD_WITH_GAPS = re.compile(r"(?:[^\W\d_]|[?\ufffd])+")
+_NUMBERED_ESCAPE = re.compile(r"\\u[0-9A-Fa-f]{4}")
+_STOP_OR_COMMA = re.compile(r"[.,](?![.,])")
+_GOES_ON = re.compile(r" [a-z]")
 
-def may_have_lost_letters(text: str) -> bool:
-    """A quick test, which most texts fail."""
-    return ("?" in text or "\ufffd" in text) and _HINT.search(text) is not None
 
+def scrambled_lines(text: str) -> Iterator[tuple[int, int]]:
+    r"""Where the lines are whose marked letters were lost, or are written as escapes.
 
-def shows_lost_letter(text: str, start: int) -> bool:
-    """Whether a word starts here that has plainly lost a letter.
-
-    >>> [shows_lost_letter(text, 0) for text in ("s?n", "th?.", "sao?ko", "k?")]
-    [True, True, False, False]
+    >>> list(scrambled_lines("s?n ph?m\nsao?ko đc"))
+    [(0, 8)]
     """
-    if start and _WORD_WITH_GAPS.match(text, start - 1, start):
-        return False
-    # A question mark that ends a word is a question, unless a stop or a comma follows.
-    if ending := _LOST_AT_THE_END.match(text, start):
-        if ending["onset"].lower() in ONSETS - _ASKS:
+    if not ("?" in text or "\ufffd" in text or "\\u" in text) or not _HINT.search(text):
+        return
+    prose = blanked(text, markup_spans(text))
+    for line in LINE.finditer(prose):
+        escaped = map(stands_for, _NUMBERED_ESCAPE.findall(text, *line.span()))
+        if not MARKED_LETTERS.isdisjoint(escaped) or _has_lost_letters(line[0]):
+            yield line.span()
+
+
+def _has_lost_letters(line: str) -> bool:
+    # Western Windows keeps "à" and "ô", and loses all the letters that Latin-1 lacks.
+    marked = MARKED_LETTERS.intersection(line)
+    is_western = bool(marked) and max(marked) <= "\xff"
+    for match in _WORD_WITH_GAPS.finditer(line):
+        word = match[0].rstrip(_GAPS)
+        if not has_plain_case(word):  # "sao?Em" starts a sentence
+            continue
+        if "\ufffd" in word or _can_be_filled(word, "?"):
             return True
-    found = _WORD_WITH_GAPS.match(text, start, start + _LONGEST_SYLLABLE * _MOST_GAPS_FOR_A_LETTER)
-    word = found[0].rstrip(_GAPS) if found else ""
-    if word[1:] not in (word[1:].lower(), word[1:].upper()):  # "sao?Em" starts a sentence
-        return False
-    return "\ufffd" in word or _can_be_filled(word, "?")
+        # A question mark at a word's end is nearly always a question.
+        if len(match[0]) == len(word) + 1 and word and word.lower() in ONSETS - _ASKS:
+            if _STOP_OR_COMMA.match(line, match.end()):
+                return True
+            if is_western and _GOES_ON.match(line, match.end()):
+                return True
+    return False
 
 
 def touches_gap(text: str, start: int, end: int) -> bool:
@@ -55,7 +69,7 @@ def hides_letters(word: str) -> bool:
 @lru_cache(maxsize=1 << 12)
 def _can_be_filled(word: str, gap: str) -> bool:
     """Whether a vowel or a đ in each gap could make it a syllable."""
-    if gap not in word or len(word) > _LONGEST_SYLLABLE:
+    if gap not in word or len(word) > LONGEST_SYLLABLE:
         return False
     pieces = strip_diacritics(word.lower()).split(gap)
     pattern = "[aeiouyd]".join(map(re.escape, pieces))

@@ -36,6 +36,7 @@ class Markup(NamedTuple):
     kind: MarkupKind
 
 
+BLANK = "\0"
 WORD_END = r"(?![\p{L}\p{N}\p{M}])"
 _WORD_START = r"(?<![\p{L}\p{N}\p{M}])"
 
@@ -107,7 +108,7 @@ _FROM_SYMBOL: dict[MarkupKind, list[str]] = {
         r"""[$#]?\{(?:[^\s{}"']{1,80}+|[^{}"'\n\P{ASCII}]{1,200}+)\}""",  # {tên}, {color: red}
         r"\[\[[A-Za-z0-9_.]{1,60}+\]\]",
         r"(?<!\d)%[A-Za-z_]{2,40}+%",
-        rf"(?<!\d ?)%(?:\(\w{{1,40}}\)|\d\$)?[-+#0]?\d{{0,2}}(?:\.\d\d?)?l?[a-z]{WORD_END}",
+        rf"(?<!\d)%(?:\(\w{{1,40}}\)|\d\$)?[-+#0]?\d{{0,2}}(?:\.\d\d?)?l?[a-z]{WORD_END}",
         rf"{_WORD_START}\$[A-Za-z_][A-Za-z0-9_]*+{WORD_END}",
         rf"{_WORD_START}:[a-z][a-z0-9_+-]{{1,30}}+:{WORD_END}",  # an emoji's name
     ],
@@ -165,6 +166,8 @@ _PLACES: list[tuple[str, dict[MarkupKind, list[str]]]] = [
     (rf"(?={_SYMBOLS}|.\x00)", _FROM_SYMBOL),
     ("", {"url": [rf"https?://{_REST}"]}),  # even when it is glued to a word
 ]
+_PLAIN_WORDS = r"(?: ?[\p{L}\d]{1,30}+[,.!?]?(?= ))++"
+"""Matching these in one step is much faster than trying every pattern at each letter."""
 
 KINDS: tuple[MarkupKind, ...] = get_args(MarkupKind)
 # Most comments have none of these, and so need neither the search nor its compiling.
@@ -181,8 +184,21 @@ def markup_spans(text: str, kinds: tuple[MarkupKind, ...] = KINDS) -> list[Marku
     """
     if not kinds or not _HINT.search(text):
         return []
-    matches = _finder(kinds).finditer(text)
-    return [Markup(*match.span(), cast(MarkupKind, match.lastgroup)) for match in matches]
+    return [
+        Markup(*match.span(), cast(MarkupKind, match.lastgroup))
+        for match in _finder(kinds).finditer(text)
+        if match.lastgroup
+    ]
+
+
+def blanked(text: str, spans: Iterable[Markup]) -> str:
+    """The text at its own length, with `BLANK` for each character of these spans."""
+    pieces: list[str] = []
+    at = 0
+    for start, end, _ in spans:
+        pieces += (text[at:start], BLANK * (end - start))
+        at = end
+    return "".join([*pieces, text[at:]])
 
 
 def markup_pattern(kinds: Iterable[MarkupKind]) -> str:
@@ -202,7 +218,7 @@ def _finder(kinds: tuple[MarkupKind, ...]) -> regex.Pattern[str]:
         groups = [f"(?P<{kind}>{'|'.join(table[kind])})" for kind in table if kind in kinds]
         if groups:
             branches.append(f"{place}(?:{'|'.join(groups)})")
-    return regex.compile("|".join(branches))
+    return regex.compile("|".join([*branches, _PLAIN_WORDS]))
 
 
 def stands_for(markup: str) -> str | None:

@@ -45,7 +45,8 @@ PATTERNS = {name: markup_pattern(kinds) for name, kinds in MARKUP.items()} | {
     "emoticon": "|".join(
         [
             SPACED_EMOTICON,
-            rf"[:;=]['-]?(?:v+|V+|D+|P+|p+|3+|[oOxXb]){WORD_END}",  # eyes and a mouth
+            # Eyes and a mouth, but not the end of "k=v".
+            rf"(?:[:;]|(?<![A-Za-z])=)['-]?(?:v+|V+|D+|P+|p+|3+|[oOxXb]){WORD_END}",
             rf"(?:T[.^-]T|[oO]\.[oO]|[xX]D+|[uU]w[uU]){WORD_END}",  # faces made of letters
             r"</?3+|\\[mo]/",  # hearts and hands
         ]

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 import regex
 
-from bytenorm.text.syllables import place_tone
+from bytenorm.text.syllables import LETTERS, place_tone
 
+LONGEST_SYLLABLE = len("nghiêng")
+MARKED_LETTERS = frozenset(letter for letter in LETTERS + LETTERS.upper() if not letter.isascii())
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
 FANCY = "\uff21-\uff3a\uff41-\uff5a\U0001d400-\U0001d6a3"
 DETACHED_TONE = r" [\u0300\u0301\u0303\u0309\u0323]"
@@ -58,6 +60,11 @@ def compositions(text: str) -> Iterator[tuple[int, int, str]]:
             if composed != text[start:end]:
                 yield start, end, composed
             start = end
+
+
+def has_plain_case(word: str) -> bool:
+    """Whether it is in lower case, in capitals, or has only a first capital."""
+    return word.isupper() or word[1:] == word[1:].lower()
 
 
 def repair_word(word: str) -> str:

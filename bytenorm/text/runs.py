@@ -7,6 +7,7 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 
+from bytenorm.text.garbled import viqr
 from bytenorm.text.syllables import ONSETS, VOWELS, lacks_only_marks, unstretch
 
 _Span = tuple[int, int]
@@ -25,7 +26,7 @@ _INSIDE_A_WORD = re.compile(
         ]
     )
 )
-_IN_A_NAME = re.compile(r"[./:(&+?|<>%$_-]|\)?\.|\?\?|->")
+_IN_A_NAME = re.compile(r"[./:(&+?|<>%$_~-]|\)?\.|\?\?|->")
 _ONLY_IN_CODE = re.compile(r"[-+*/<>!=]?=['\"(\[-]?|::|\[['\"]?|\(\)\.")
 _ARITHMETIC = re.compile(r"[-+<>]|\(")
 _CALL = ("()", "[]")
@@ -76,6 +77,8 @@ def _reads_as_words(run: str, group: Sequence[_Span]) -> bool:
         return False
     if not whole.isascii():  # no name or formula has Vietnamese letters
         return True
+    if joints and viqr.is_one_word(whole):
+        return False
     if run.startswith(_CALL, end) or any(map(_ONLY_IN_CODE.fullmatch, joints)):
         return False
     if joints and all(map(_ARITHMETIC.fullmatch, joints)) and max(map(len, pieces)) == 1:
@@ -85,11 +88,8 @@ def _reads_as_words(run: str, group: Sequence[_Span]) -> bool:
 
 def _is_starred_out(run: str, start: int, end: int) -> bool:
     """As "c**" is. Stars on both sides are emphasis."""
-    return (
-        run.startswith("*", end)
-        and not run.endswith("*", 0, start)
-        and (run[start:end].lower() in ONSETS)
-    )
+    is_emphasis = run.endswith("*", 0, start)
+    return run.startswith("*", end) and not is_emphasis and run[start:end].lower() in ONSETS
 
 
 def _is_spelt_with_dots(whole: str) -> bool:

@@ -1,4 +1,9 @@
-"""Where a sentence ends."""
+"""Where a line ends, and where a sentence does."""
+
+import re
+
+LINE_ENDS = "\n\r\u2028\u2029"
+LINE = re.compile(f"[^{LINE_ENDS}]+")
 
 _STOPS = (".", "!", "?", "…")
 _LONGEST_INITIAL = 3

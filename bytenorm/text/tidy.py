@@ -6,10 +6,13 @@ from dataclasses import replace
 
 from bytenorm.text.case import capitalize
 from bytenorm.text.edits import Edit
-from bytenorm.text.tokens import LINE_ENDS, Token, Tokenizer
+from bytenorm.text.stops import LINE_ENDS, ends_sentence
+from bytenorm.text.tokens import Token, Tokenizer
 
 _CLOSING = re.compile(r"[,;:]|[.!?…]+")
-_STOP = re.compile(r"[.!?]|[!?]+")
+_STOP = re.compile(r"[.!?]|[!?]+")  # after an ellipsis, the writer's case stands
+_UNSEEN = re.compile(r"(?:<[^<>]*>|&\w+;)+")
+_HYPHENATED = re.compile(r"\w+(?:-\w+){1,2}")
 
 
 def tidied(text: str, edits: list[Edit], tokenizer: Tokenizer) -> list[Edit]:
@@ -51,16 +54,11 @@ def _finishes(text: str, tokenizer: Tokenizer) -> Iterator[tuple[int, int, str]]
             typed = text[start : start + token.width]
             if opens and token.editable and capitalize(typed) != typed:
                 yield start, start + token.width, capitalize(typed)
-            # The dot of "TP.HCM" or "ông T. đến" ends no sentence.
-            initial = (
-                token.text == "."
-                and before is not None
-                and before.text.isupper()
-                and len(before.text) < 4
-            )
+            initial = False
             if _STOP.fullmatch(token.text):
-                opens = not initial
-            elif any(map(str.isalnum, token.text)):
+                opens = ends_sentence(before.text if before else "", token.text)
+                initial = not opens  # the dot of "TP.HCM"
+            elif any(map(str.isalnum, token.text)) and not _UNSEEN.fullmatch(typed):
                 opens = False
             before, end = token, start + token.width
     if before:
@@ -69,5 +67,5 @@ def _finishes(text: str, tokenizer: Tokenizer) -> Iterator[tuple[int, int, str]]
 
 def _closed(last: Token, end: int) -> Iterator[tuple[int, int, str]]:
     """Not after an emoticon, which closes well enough, or a link, which it would break."""
-    if last.editable or last.text[0].isdigit():
+    if last.editable or last.text[0].isdigit() or _HYPHENATED.fullmatch(last.text):
         yield end, end, "."

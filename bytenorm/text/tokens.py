@@ -1,17 +1,18 @@
 """Cut NFC text into sentences of tokens that remember where they came from."""
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import regex
 
-from bytenorm.text.lost import hides_letters, may_have_lost_letters, shows_lost_letter, touches_gap
+from bytenorm.text.lost import hides_letters, scrambled_lines, touches_gap
 from bytenorm.text.profile import Profile
 from bytenorm.text.protected import MARKUP, PATTERNS, SPACED_EMOTICON, protected_spans
 from bytenorm.text.repair import DETACHED_END, DETACHED_TONE, FANCY, INVISIBLE, repair_word
 from bytenorm.text.runs import unreadable_spans
-from bytenorm.text.stops import ends_sentence
+from bytenorm.text.stops import LINE_ENDS, ends_sentence
 from bytenorm.text.syllables import is_syllable, lacks_only_marks, place_tone
 
 LONGEST_WORD = 64
@@ -19,7 +20,6 @@ LONGEST_WORD = 64
 LONGEST_SENTENCE = 128
 """A longer line is cut after a full stop in the second half of this many tokens, or at its end."""
 
-LINE_ENDS = "\n\r\u2028\u2029"
 _SYMBOL = r"[^\s\p{L}\d_@#`:;=<&\\]"  # less those that may open a protected span
 _SEPARATORS = regex.compile(r"[ ./*_-]")
 _PIECES = r"\p{L}{1,5}(?:[.*_/-]{1,2}\p{L}{1,5}){1,6}(?![\p{L}\p{N}\p{M}])"
@@ -95,8 +95,8 @@ class Tokenizer:
     def sentences(self, text: str) -> Iterator[Sentence]:
         """Each line's tokens, in pieces of bounded length."""
         sentences = self._sentences(text)
-        if self._reads_runs and may_have_lost_letters(text):
-            return (_leave_lost_letters(text, sentence) for sentence in sentences)
+        if self._reads_runs and (lines := list(scrambled_lines(text))):
+            return _leave_scrambled(text, sentences, lines)
         return sentences
 
     def tokens(self, text: str) -> list[Token]:
@@ -234,16 +234,22 @@ def _with_fixed(chunk: str, cut: _Cut, spans: Iterable[tuple[int, int]]) -> _Cut
     return kept
 
 
-def _leave_lost_letters(text: str, sentence: Sentence) -> Sentence:
-    """Where letters were lost, the scraps stay as typed, and so do the syllables around them.
+def _leave_scrambled(
+    text: str, sentences: Iterable[Sentence], lines: list[tuple[int, int]]
+) -> Iterator[Sentence]:
+    """In these lines the scraps of words stay as typed, and only plain teen code may change.
 
     The writer typed every mark, and the scraps are too poor a context to overrule that.
     """
-    if not any(shows_lost_letter(text, start) for start in sentence.starts):
-        return sentence
-    tokens = []
-    for token, start in zip(sentence.tokens, sentence.starts, strict=True):
-        end = start + token.width
-        stays = touches_gap(text, start, end) or is_syllable(token.key.lower())
-        tokens.append(fixed_token(text[start:end]) if stays else token)
-    return Sentence(tokens, sentence.starts)
+    for sentence in sentences:
+        before = bisect(lines, sentence.starts[0], key=lambda line: line[0])
+        if not before or lines[before - 1][1] < sentence.starts[0]:
+            yield sentence
+            continue
+        tokens = []
+        for token, start in zip(sentence.tokens, sentence.starts, strict=True):
+            end = start + token.width
+            is_teen_code = token.width > 1 and token.text.islower() and not is_syllable(token.key)
+            may_change = is_teen_code and not touches_gap(text, start, end)
+            tokens.append(token if may_change else fixed_token(text[start:end]))
+        yield Sentence(tokens, sentence.starts)

@@ -1,0 +1,74 @@
+"""Decide by a line's words whether it is in one of Vietnam's old encodings."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from bytenorm.text.repair import has_plain_case
+from bytenorm.text.syllables import is_syllable, lacks_only_marks, place_tone
+
+Change = tuple[int, int, str]
+"""The start and the end of a span, and what it becomes."""
+
+_LONGEST_TEEN_CODE = 3
+_FEWEST_WEAK_KINDS = 2
+
+
+class Vote(Enum):
+    STRONG = auto()
+    """It decodes to a syllable, and no language writes it as it stands: "C«ng", "to^i"."""
+    WEAK = auto()
+    """It decodes to a syllable, but may be a foreign word or a formula: "på", "a^n"."""
+    NEUTRAL = auto()
+    """It says nothing either way: "anh", "có", a name."""
+    AGAINST = auto()
+    """It is not Vietnamese, decoded or not: "père", "where"."""
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    decoded: str
+    vote: Vote
+    signs: frozenset[str] = frozenset()
+    """The characters that the encoding gives a meaning to."""
+
+
+def is_written_syllable(word: str) -> bool:
+    """A syllable, with its tone mark and its capitals where writers put them.
+
+    >>> [is_written_syllable(word) for word in ("Hoà", "hòa", "taị", "nÕu")]
+    [True, True, False, False]
+    """
+    placed = (place_tone(word), place_tone(word, "hoà"))
+    return is_syllable(word.lower()) and has_plain_case(word) and word in placed
+
+
+def plain_vote(word: str) -> Vote:
+    """The vote of a word that decoding doesn't turn into a syllable."""
+    if word[:1].isupper() or is_syllable(word) or lacks_only_marks(word):
+        return Vote.NEUTRAL
+    is_teen_code = word.isascii() and len(word) <= _LONGEST_TEEN_CODE
+    return Vote.NEUTRAL if is_teen_code or not any(map(str.isalpha, word)) else Vote.AGAINST
+
+
+def support(words: Sequence[Word]) -> int:
+    """How many words show that the line is in the encoding. Zero unless that is plain."""
+    proofs = [word for word in words if word.vote in (Vote.STRONG, Vote.WEAK)]
+    strong = sum(word.vote is Vote.STRONG for word in proofs)
+    against = sum(word.vote is Vote.AGAINST for word in words)
+    if strong:
+        is_plain = strong + len(proofs) > against
+    else:  # Norwegian "må gå nå" has three proofs, but all of one kind
+        kinds = {word.signs for word in proofs}
+        is_plain = len(kinds) >= _FEWEST_WEAK_KINDS and len(proofs) > 2 * against + 1
+    return len(proofs) if is_plain else 0
+
+
+def changes(words: Sequence[Word], *, mixed: bool) -> list[Change]:
+    """In a line that also has Vietnamese in Unicode, only the words that prove themselves."""
+    return [
+        (word.start, word.end, word.decoded)
+        for word in words
+        if not mixed or word.vote in (Vote.STRONG, Vote.WEAK)
+    ]
