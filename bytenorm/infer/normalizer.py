@@ -1,13 +1,17 @@
 """What users call."""
 
+import math
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache, partial
+from itertools import tee
+from numbers import Real
 from pathlib import Path
 from typing import Any, overload
 
+from bytenorm import __version__
 from bytenorm.infer.choices import choose
 from bytenorm.infer.editor import Editor
 from bytenorm.infer.options import MIN_CONFIDENCE, Options, strings
@@ -16,6 +20,7 @@ from bytenorm.model.folder import SHIPPED, read_config
 from bytenorm.text.composed import Composed
 from bytenorm.text.edits import Edit, apply_edits, apply_to_tokens
 from bytenorm.text.profile import Profile
+from bytenorm.text.segmented import rejoined, unjoined
 from bytenorm.text.syllables import ToneStyle
 from bytenorm.text.tidy import tidied
 from bytenorm.text.tokens import Sentence, Tokenizer
@@ -39,6 +44,7 @@ class Normalizer:
         tidy: Also space punctuation, and give each sentence a capital and a closing mark.
         rerank: If false, the network decides alone.
         device: "cuda" runs the network on a GPU, which suits ByT5 models.
+        segmented: The text is word-segmented ("nhân_viên phục_vụ"), and so is the result.
     """
 
     def __init__(
@@ -53,6 +59,7 @@ class Normalizer:
         tidy: bool = False,
         rerank: bool = True,
         device: str = "cpu",
+        segmented: bool = False,
     ) -> None:
         if not isinstance(model, str | os.PathLike | None):
             raise TypeError(f"model must be a folder's path or None, not {type(model).__name__}")
@@ -68,6 +75,7 @@ class Normalizer:
             device,
         )
         self.options = replace(options, replacements=dict(own))
+        self.segmented = segmented
         self._model = None if model is None else Path(model).expanduser().absolute()
         self.folder = self._model or SHIPPED
         self.config = config = read_config(self.folder)
@@ -84,18 +92,26 @@ class Normalizer:
 
     def with_options(self, **changes: Any) -> "Normalizer":
         """The same model, with some keyword arguments changed."""
-        return Normalizer(self._model, **vars(self.options) | changes)
+        return Normalizer(self._model, **self._arguments() | changes)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(Normalizer, **vars(self.options)), (self._model,)
+        # Caches such as that of `datasets` go by the pickle, so it must change when results may.
+        stamp = {"pickled_with": (__version__, self.config.fingerprint)}
+        return partial(Normalizer, **self._arguments()), (self._model,), stamp
+
+    def _arguments(self) -> dict[str, Any]:
+        return vars(self.options) | {"segmented": self.segmented}
 
     @overload
     def normalize(self, texts: str) -> str: ...  # type: ignore[overload-overlap]
     @overload
     def normalize(self, texts: Iterable[str]) -> list[str]: ...
     def normalize(self, texts: str | Iterable[str]) -> str | list[str]:
-        """One text's standard form, or a list of them for many, which is several times faster."""
-        results = [apply_edits(*pair) for pair in self.stream(texts)]
+        """One text's standard form, or a list of them for many, which is several times faster.
+
+        None and NaN among many come back as they are.
+        """
+        results = [_applied(*pair) for pair in self.stream(texts)]
         return results[0] if isinstance(texts, str) else results
 
     __call__ = normalize
@@ -106,7 +122,7 @@ class Normalizer:
     def restore_diacritics(self, texts: Iterable[str]) -> list[str]: ...
     def restore_diacritics(self, texts: str | Iterable[str]) -> str | list[str]:
         """Add missing diacritics, and change nothing else."""
-        results = [apply_edits(*pair) for pair in self.stream(texts, only_diacritics=True)]
+        results = [_applied(*pair) for pair in self.stream(texts, only_diacritics=True)]
         return results[0] if isinstance(texts, str) else results
 
     @overload
@@ -126,7 +142,7 @@ class Normalizer:
     def explain_tokens(self, sentences: Iterable[Sequence[str]]) -> list[list[Edit]]:
         """The edits that `normalize_tokens` makes to each sentence's tokens, joined by spaces."""
         texts = (" ".join(strings("each sentence", tokens)) for tokens in sentences)
-        return [edits for _, edits in self._stream(texts, self._tokenizer.given, False)]
+        return [edits for _, edits in self._as_given(texts, self._tokenizer.given, False)]
 
     def guess(self, word: str) -> list[tuple[str, float]]:
         """What a word might stand for, out of context and however unsure, best first."""
@@ -142,7 +158,8 @@ class Normalizer:
     def unresolved(self, text: str, edits: Sequence[Edit]) -> list[str]:
         """The spellings that are left after the edits and that edited text doesn't use."""
         lexicon = self.pipeline.lexicon
-        sentences = self._tokenizer.sentences(apply_edits(text, edits))
+        result = apply_edits(text, edits)
+        sentences = self._tokenizer.sentences(unjoined(result) if self.segmented else result)
         return [
             token.key
             for sentence in sentences
@@ -154,7 +171,22 @@ class Normalizer:
         self, texts: Iterable[str], *, only_diacritics: bool = False
     ) -> Iterator[tuple[str, list[Edit]]]:
         """Each text with its edits, in order, reading only one batch ahead."""
-        return self._stream(many_texts(texts), self._tokenizer, only_diacritics)
+        return self._as_given(many_texts(texts), self._tokenizer, only_diacritics)
+
+    def _as_given(
+        self, texts: Iterable[str], tokenizer: Tokenizer, only_diacritics: bool
+    ) -> Iterator[tuple[str, list[Edit]]]:
+        """`_stream`, of texts that may be missing or segmented."""
+        given, waiting = tee(texts)
+        plain = map(self._plain, given)
+        done = self._stream(plain, tokenizer, only_diacritics)
+        for (_, edits), text in zip(done, waiting, strict=True):
+            yield text, rejoined(text, edits) if self.segmented else edits
+
+    def _plain(self, text: str) -> str:
+        if isinstance(text, str):
+            return unjoined(text) if self.segmented else text
+        return "" if _is_missing(text) else text
 
     def _stream(
         self, texts: Iterable[str], tokenizer: Tokenizer, only_diacritics: bool
@@ -207,7 +239,7 @@ class Normalizer:
     ) -> Iterator[tuple[str, list[Edit]]]:
         while waiting:
             composed, edits = waiting.popleft()
-            if self.options.tidy and not only_diacritics:
+            if self.options.tidy and "tidy" not in self.options.skip and not only_diacritics:
                 edits = tidied(composed.text, edits, self._tokenizer)
             yield composed.original, composed.restate(edits)
 
@@ -221,6 +253,16 @@ def _pipeline(
 ) -> Pipeline:
     """Normalizers share a model, so that one more, or one unpickled, costs almost nothing."""
     return Pipeline.load(folder, backbone, profile, device)
+
+
+def _is_missing(value: object) -> bool:
+    """None, NaN, or the NA and NaT of pandas, which need not be installed."""
+    is_nan = isinstance(value, Real) and math.isnan(value)
+    return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")
+
+
+def _applied(text: str, edits: list[Edit]) -> str:
+    return apply_edits(text, edits) if edits else text
 
 
 def many_texts(texts: str | Iterable[str]) -> Iterable[str]:

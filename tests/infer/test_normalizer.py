@@ -120,7 +120,7 @@ def test_a_long_line_is_normalized_to_its_end(normalizer):
     assert normalizer("tôi ko đi đâu. " * 5000) == "tôi không đi đâu. " * 5000
 
 
-@pytest.mark.parametrize("wrong", [None, 5, b"ko", {"a": "ko"}, ["ko", None]])
+@pytest.mark.parametrize("wrong", [None, 5, b"ko", {"a": "ko"}, ["ko", 5]])
 def test_a_wrong_type_is_a_one_line_error(normalizer, wrong):
     for function in (normalizer, bytenorm.normalize):
         with pytest.raises(TypeError, match=r"^[^\n]+$"):
