@@ -11,9 +11,11 @@ if TYPE_CHECKING:
     from bytenorm.glossary.llm import Llm
     from bytenorm.glossary.lookup import lookup
     from bytenorm.glossary.own import UserDictionary
+    from bytenorm.glossary.report import write_audit
     from bytenorm.infer.normalizer import Normalizer, normalize, restore_diacritics
     from bytenorm.spoken.speaker import Speaker, speak
     from bytenorm.text.edits import Edit, apply_edits
+    from bytenorm.text.labels import carry_spans, carry_tags
 
 __version__ = "0.1.0"
 __all__ = [
@@ -24,12 +26,15 @@ __all__ = [
     "Speaker",
     "UserDictionary",
     "apply_edits",
+    "carry_spans",
+    "carry_tags",
     "evaluate",
     "lookup",
     "normalize",
     "normalize_file",
     "restore_diacritics",
     "speak",
+    "write_audit",
 ]
 
 _HOMES = {
@@ -38,9 +43,11 @@ _HOMES = {
     "glossary.llm": ["Llm"],
     "glossary.lookup": ["lookup"],
     "glossary.own": ["UserDictionary"],
+    "glossary.report": ["write_audit"],
     "infer.normalizer": ["Normalizer", "normalize", "restore_diacritics"],
     "spoken.speaker": ["Speaker", "speak"],
     "text.edits": ["Edit", "apply_edits"],
+    "text.labels": ["carry_spans", "carry_tags"],
 }
 
 

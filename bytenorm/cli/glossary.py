@@ -40,11 +40,13 @@ def add_commands(commands: Any) -> None:
     add("--note", default="")
     actions.add_parser("remove", help="remove an entry").add_argument("spelling")
     actions.add_parser("accept", help="put an LLM's entry to use").add_argument("spelling")
-    add = actions.add_parser("import", help="add the entries of a TSV or CSV file").add_argument
+    add = actions.add_parser(
+        "import", help="add the entries of a TSV, CSV or xlsx file"
+    ).add_argument
     add("file", type=Path)
     add("--encoding", default="utf-8")
     add = actions.add_parser(
-        "export", help="write all entries to a file, or list them"
+        "export", help="write all entries to a .tsv, .csv or .xlsx file, or list them"
     ).add_argument
     add("file", type=Path, nargs="?")
     add("--overwrite", action="store_true")
@@ -64,12 +66,13 @@ def _lookup(args: argparse.Namespace) -> None:
 
 
 def _described(found: Lookup) -> str:
-    lines = [found.word + ": a standard word" * found.standard]
+    lines = [f"{found.word}: a standard word" if found.standard else found.word]
     for meaning in found.meanings:
         standard = "(left as typed)" if meaning.standard == found.word else meaning.standard
         lines.append(f"  {standard}  [{_MARKS[meaning.source].format(share=meaning.share)}]")
         notes = " · ".join(filter(None, (meaning.definition, meaning.gloss, meaning.example)))
-        lines += [f"      {notes}{' (model-labelled)' * meaning.model_labelled}"] * bool(notes)
+        if notes:
+            lines.append(f"      {notes}{' (model-labelled)' if meaning.model_labelled else ''}")
         if meaning.other_spellings and meaning.standard != found.word:
             lines.append(f"      also spelt {', '.join(meaning.other_spellings)}")
     if found.spellings:
@@ -80,7 +83,8 @@ def _described(found: Lookup) -> str:
 
 
 def _dictionary(args: argparse.Namespace) -> None:
-    from bytenorm.glossary.own import UserDictionary, format_entries, read_entries, write_entries
+    from bytenorm.glossary.own import UserDictionary, read_entries
+    from bytenorm.glossary.sheet import check_ending, format_sheet, write_sheet
     from bytenorm.io.saving import check_free
 
     dictionary = UserDictionary()
@@ -97,7 +101,8 @@ def _dictionary(args: argparse.Namespace) -> None:
                 print(f"replaced {old.spelling} → {old.standard}")
             print(f"{len(entries)} entries imported into {dictionary.path}")
         case _ if args.file:
+            check_ending(args.file)
             check_free(args.file, args.overwrite)
-            write_entries(args.file, dictionary.entries().values())
+            write_sheet(args.file, dictionary.file().rows())
         case _:
-            print(format_entries(dictionary.entries().values()), end="")
+            print(format_sheet(dictionary.file().rows()), end="")

@@ -14,6 +14,8 @@ from bytenorm.errors import BytenormError
 if TYPE_CHECKING:
     from bytenorm.files.work import Rewriter
 
+_ABOUT_FILES = ("output", "column", "into", "sheet", "header_row", "format", "audit", "report")
+
 
 def add_commands(commands: Any) -> None:
     for name, summary in (
@@ -28,7 +30,7 @@ def add_commands(commands: Any) -> None:
             "text",
             nargs="*",
             metavar="TEXT|FILE",
-            help="a text; with -o, a file (default: standard input)",
+            help="a text; with -o, files or a folder (default: standard input)",
         )
         add(
             "--json",
@@ -45,24 +47,59 @@ def add_commands(commands: Any) -> None:
             action="store_true",
             help="ignore what `bytenorm dictionary` holds",
         )
-        add = parser.add_argument_group("files").add_argument
-        add("-o", "--output", metavar="OUT", help="the file to write, or - for standard output")
-        add("--column", help="the column or key that has the text")
-        add("--into", metavar="NAME", help="the new column's name (default: COLUMN_normalized)")
-        add("--sheet", help="the worksheet, if several have the column")
-        add("--format", help="text, csv, tsv, jsonl, parquet, xlsx or norm (default: by its name)")
+        _add_file_options(parser, with_audit=name != "speak")
+
+
+def _add_file_options(parser: argparse.ArgumentParser, *, with_audit: bool) -> None:
+    group = parser.add_argument_group("files")
+    add = group.add_argument
+    add(
+        "-o",
+        "--output",
+        metavar="OUT",
+        help="the file or folder to write, or - for standard output",
+    )
+    add(
+        "--column",
+        action="append",
+        help="a column or key that has text; a.b goes into JSON. May be repeated",
+    )
+    add(
+        "--into",
+        action="append",
+        metavar="NAME",
+        help="each new column's name (default: COLUMN_normalized)",
+    )
+    add("--sheet", help="the worksheet, if several could be meant")
+    header = group.add_mutually_exclusive_group().add_argument
+    header("--header-row", type=int, metavar="N", help="the row that names the columns, from 1")
+    header(
+        "--no-header",
+        dest="header_row",
+        action="store_const",
+        const=0,
+        help="the first row is data, and columns go by their numbers",
+    )
+    add(
+        "--format",
+        help="text, csv, tsv, json, jsonl, parquet, xlsx, norm or conll (default: by its name)",
+    )
+    add("--encoding", default="utf-8", help="of a file with no byte order mark (default: utf-8)")
+    add("--overwrite", action="store_true", help="replace files that are already there")
+    parser.set_defaults(audit=None, report=None)
+    if with_audit:
         add(
-            "--encoding", default="utf-8", help="of a file with no byte order mark (default: utf-8)"
-        )
-        add("--overwrite", action="store_true", help="replace files that are already there")
-        add(
-            "--report",
+            "--audit",
             type=Path,
             metavar="FILE",
-            help="list unresolved spellings as a dictionary to approve",
+            help="list each replacement, riskiest first, and the unresolved spellings, "
+            "in an .xlsx, .csv or .tsv file to correct and give back as --dictionary",
         )
-        add("--workers", type=int, metavar="N", help="processes (default: one for each core)")
-        add("-q", "--quiet", action="store_true", help="no progress bar or summary")
+        add(
+            "--report", type=Path, metavar="FILE", help="the same, of the unresolved spellings only"
+        )
+    add("--workers", type=int, metavar="N", help="processes (default: one for each core)")
+    add("-q", "--quiet", action="store_true", help="no progress bar or summary")
 
 
 def _add_spoken_options(parser: argparse.ArgumentParser) -> None:
@@ -98,18 +135,16 @@ def _run(args: argparse.Namespace) -> None:
     rewriter = _rewriter(args)
     work = Work(rewriter, args.only_diacritics, args.edits)
     # Only an option makes the argument a file's name: a comment may look like one.
-    about_file = args.output or args.column or args.format or args.report
+    about_file = any(getattr(args, name) is not None for name in _ABOUT_FILES)
     if about_file or args.text == ["-"] or not (args.text or sys.stdin.isatty()):
-        if len(args.text) > 1:
-            raise BytenormError("give one file at a time")
         _convert(args, rewriter)
     elif args.text:
         from bytenorm.files.plain import explained
 
         text = " ".join(args.text)
-        [result], _ = work([text])
+        [result] = work([text]).results
         print(explained(result) if args.edits else result[0])
-        if os.path.isfile(text) and not args.quiet:
+        if all(map(os.path.exists, args.text)) and not args.quiet:
             print(
                 "bytenorm: that was taken as text; to read the file, add -o OUT, or -o -",
                 file=sys.stderr,
@@ -120,41 +155,52 @@ def _run(args: argparse.Namespace) -> None:
         converse(work)
 
 
-def _convert(args: argparse.Namespace, rewriter: Any) -> None:
+def _convert(args: argparse.Namespace, rewriter: Rewriter) -> None:
     from bytenorm.cli.progress import progress_bar, summary
     from bytenorm.files.convert import normalize_file
     from bytenorm.files.workers import available_cores
-    from bytenorm.glossary.report import write_report
-    from bytenorm.io.saving import check_free
+    from bytenorm.glossary.report import write_audit
 
-    source, output = args.text[0] if args.text else "-", args.output or "-"
-    if args.report:
-        if args.report.resolve() in (Path(source).resolve(), Path(output).resolve()):
-            raise BytenormError("the report needs a file of its own")
-        if not args.report.resolve().parent.is_dir():
-            raise BytenormError(f"can't write {args.report}: there is no such folder")
-        check_free(args.report, args.overwrite)
-    names = (
-        "column",
-        "into",
-        "edits",
-        "only_diacritics",
-        "format",
-        "encoding",
-        "sheet",
-        "overwrite",
-    )
+    sources, output = args.text or ["-"], args.output or "-"
+    _check_audits(args, [*sources, output, *args.dictionary])
     with progress_bar(shown=output != "-" and sys.stderr.isatty() and not args.quiet) as progress:
         tally = normalize_file(
-            source,
+            sources if len(sources) > 1 else sources[0],
             output,
             rewriter,
-            unresolved=bool(args.report),
+            column=args.column,
+            into=args.into,
+            edits=args.edits,
+            only_diacritics=args.only_diacritics,
+            format=args.format,
+            encoding=args.encoding,
+            sheet=args.sheet,
+            header_row=args.header_row,
+            overwrite=args.overwrite,
+            audit=bool(args.audit or args.report),
             workers=available_cores() if args.workers is None else args.workers,
             progress=progress,
-            **{name: getattr(args, name) for name in names},
         )
+    if args.audit:
+        write_audit(args.audit, tally.audit)
     if args.report:
-        write_report(args.report, tally.unresolved, rewriter)
+        write_audit(args.report, [found for found in tally.audit if found.written is None])
     if output != "-" and not args.quiet:
         print(summary(tally), file=sys.stderr)
+
+
+def _check_audits(args: argparse.Namespace, others: list[str]) -> None:
+    """Before the run, which may be long."""
+    from bytenorm.glossary.own import UserDictionary
+    from bytenorm.glossary.sheet import check_ending
+    from bytenorm.io.saving import check_free
+
+    taken = {Path(other).resolve() for other in [*others, str(UserDictionary().path)]}
+    for path in filter(None, (args.audit, args.report)):
+        if path.resolve() in taken or path.is_dir():
+            raise BytenormError(f"can't write {path}: an audit or report needs a file of its own")
+        if not path.resolve().parent.is_dir():
+            raise BytenormError(f"can't write {path}: there is no such folder", "cant_write")
+        check_ending(path)
+        check_free(path, args.overwrite)
+        taken.add(path.resolve())

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from bytenorm.errors import BytenormError
+
 if TYPE_CHECKING:
     from bytenorm.infer.normalizer import Normalizer
 
@@ -64,7 +66,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="FILE",
-        help="a file of your own replacements",
+        help="a file of your own replacements, or a corrected audit",
     )
     add(
         "--tone-style",
@@ -84,6 +86,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="also space punctuation, and add capitals and full stops",
     )
+    add("--segmented", action="store_true", help="the text is word-segmented: nhân_viên phục_vụ")
     add("--no-rerank", action="store_true", help="let the network decide alone")
     add("--device", choices=["cpu", "cuda"], default="cpu", help="cuda suits ByT5 models")
 
@@ -92,14 +95,17 @@ def make_normalizer(args: argparse.Namespace, *, stored: bool = False) -> Normal
     """With `stored`, the user's stored dictionary is used too, under what the options give."""
     from bytenorm.glossary.own import UserDictionary, accepted, read_entries
     from bytenorm.infer.normalizer import Normalizer
-    from bytenorm.infer.options import MIN_CONFIDENCE
 
     replacements = UserDictionary().replacements() if stored else {}
     for path in args.dictionary:
-        replacements |= accepted(read_entries(path))
+        try:
+            replacements |= accepted(read_entries(path))
+        except BytenormError as error:
+            error.option = None  # the command's file options are about its input
+            raise
+    threshold = {} if args.min_confidence is None else {"min_confidence": args.min_confidence}
     return Normalizer(
         args.model,
-        min_confidence=MIN_CONFIDENCE if args.min_confidence is None else args.min_confidence,
         keep=args.keep,
         replacements=replacements | {word: word for word in args.keep} | dict(args.replace),
         tone_style={"old": "hòa", "new": "hoà"}.get(args.tone_style, args.tone_style),  # type: ignore[arg-type]
@@ -107,6 +113,8 @@ def make_normalizer(args: argparse.Namespace, *, stored: bool = False) -> Normal
         tidy=args.tidy,
         rerank=not args.no_rerank,
         device=args.device,
+        segmented=args.segmented,
+        **threshold,
     )
 
 

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 
 from bytenorm.files.work import Tally
 
+_MOST_LISTED = 10
+
 
 @contextmanager
 def progress_bar(*, shown: bool) -> Iterator[Callable[[Tally, int, int], None] | None]:
@@ -30,6 +32,9 @@ def printable(text: str) -> str:
 
 def summary(tally: Tally) -> str:
     lines = [f"{tally.texts:,} texts, {tally.changed:,} changed, {tally.edits:,} edits"]
-    for (typed, standard), count in tally.replacements.most_common(10):
+    for (typed, standard), count in tally.replacements.most_common(_MOST_LISTED):
         lines.append(printable(f"{count:>9,}  {typed} → {standard}"))
+    if tally.skipped:
+        listed = ", ".join(tally.skipped[:_MOST_LISTED])
+        lines.append(printable(f"{len(tally.skipped):,} skipped, in no known format: {listed}"))
     return "\n".join(lines)

@@ -2,11 +2,11 @@
 
 import hashlib
 import os
-import tempfile
 from functools import cache
 from pathlib import Path
 
 from bytenorm.errors import BytenormError
+from bytenorm.io.saving import whole_file
 
 HOST = "https://raw.githubusercontent.com"
 _VILEXNORM = "ngxtnhi/ViLexNorm/1070c6b9b00830fad278f48d9797df9ae1c942ac"
@@ -76,6 +76,5 @@ def _fetch(url: str, digest: str, path: Path) -> None:
     if not _matches(content, digest):
         raise BytenormError(f"{url} has the wrong checksum; point BYTENORM_DATA at a local copy")
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as partial:
-        partial.write(content)
-    os.replace(partial.name, path)
+    with whole_file(path) as file:
+        file.write(content)

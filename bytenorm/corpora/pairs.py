@@ -1,6 +1,5 @@
-"""Read labelled pairs from CSV, TSV, JSONL and MultiLexNorm's `.norm`."""
+"""Read labelled pairs from CSV, TSV, JSON, JSONL and MultiLexNorm's `.norm`."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -8,11 +7,15 @@ from pathlib import Path
 
 from bytenorm.corpora.named import locate
 from bytenorm.errors import BytenormError
-from bytenorm.io.lines import file_lines, format_of, read_lines
-from bytenorm.io.tables import Table, find_columns, no_such_columns
+from bytenorm.io.headers import find_columns, no_such_columns
+from bytenorm.io.lines import file_lines, format_of
+from bytenorm.io.records import Record, json_records, line_record
+from bytenorm.io.tables import Table
 
 COLUMNS = ("original", "normalized")
-FORMATS = (".csv", ".tsv", ".jsonl", ".norm")
+FORMATS = (".csv", ".tsv", ".json", ".jsonl", ".norm")
+
+_MOST_LISTED = 50
 
 
 @dataclass(frozen=True)
@@ -31,16 +34,23 @@ def read_pairs(
     if len(columns) != 2:
         raise BytenormError("name two columns: the original text, and the normalized")
     path = locate(source)
+    name, lines = str(path), file_lines(path, encoding)
     match format_of(path):
         case ".norm":
-            pairs = list(_read_norm(path, encoding))
+            pairs = list(map(_aligned_pair, norm_sentences(lines, name)))
         case ".csv" | ".tsv":
-            table = Table(file_lines(path, encoding), str(path), columns)
-            pairs = _pairs(path, table.records(), columns)
+            pairs = _pairs(path, Table(lines, name, columns).records(), columns)
+        case ".json":
+            pairs = _pairs(path, _values(json_records(lines, name), name, columns), columns)
         case ".jsonl":
-            pairs = _pairs(path, _read_jsonl(path, columns, encoding), columns)
+            records = (line_record(line, name, number) for number, line in enumerate(lines, 1))
+            pairs = _pairs(path, _values(records, name, columns), columns)
         case _:
-            raise BytenormError(f"{path}: a pair file's name ends in .csv, .tsv, .jsonl or .norm")
+            raise BytenormError(
+                f"{path}: a pair file's name ends in {', '.join(FORMATS)}",
+                "unsupported_format",
+                ending=format_of(path),
+            )
     if not pairs:
         raise BytenormError(f"{path} holds no pairs")
     return pairs
@@ -51,8 +61,10 @@ def on_lines(path: Path, lines: Sequence[int]) -> str:
     >>> on_lines(Path("pairs.csv"), [3, 7])
     'pairs.csv, lines 3, 7'
     """
-    more = f" and {len(lines) - 50} more" * (len(lines) > 50)
-    return f"{path}, line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:50]))}{more}"
+    listed = ", ".join(map(str, lines[:_MOST_LISTED]))
+    if len(lines) > _MOST_LISTED:
+        listed += f" and {len(lines) - _MOST_LISTED} more"
+    return f"{path}, {'lines' if len(lines) > 1 else 'line'} {listed}"
 
 
 def _pairs(
@@ -71,12 +83,18 @@ def _pairs(
     return pairs
 
 
-def norm_token(line: str, where: str) -> tuple[str, str]:
-    """A line of a `.norm` file: the typed token, and its standard form."""
-    raw, _, normal = line.rstrip("\t \r\n").partition("\t")
-    if "\t" in normal or ("\t" not in line and " " in raw):
-        raise BytenormError(f"{where}: expected raw<TAB>normal")
-    return raw.strip(" "), normal.strip(" ")
+def norm_sentences(lines: Iterable[str], name: str) -> Iterator[list[tuple[str, str]]]:
+    """Each sentence of a `.norm` file: its typed tokens, each with its standard form."""
+    for filled, group in groupby(enumerate(lines, 1), lambda row: bool(row[1].strip())):
+        if not filled:
+            continue
+        rows = [(number, line.rstrip("\t \r\n").split("\t"), line) for number, line in group]
+        # A token may hold a space. When most do, and there is no tab, the lines aren't tokens.
+        spaced = [number for number, cells, line in rows if "\t" not in line and " " in cells[0]]
+        wrong = [number for number, cells, _ in rows if len(cells) > 2]
+        if wrong := wrong or (spaced if 2 * len(spaced) > len(rows) else []):
+            raise BytenormError(f"{name}, line {wrong[0]}: expected raw<TAB>normal")
+        yield [(cells[0].strip(" "), "".join(cells[1:]).strip(" ")) for _, cells, _ in rows]
 
 
 def format_norm(typed: Iterable[str], standard: Iterable[str]) -> str:
@@ -84,33 +102,17 @@ def format_norm(typed: Iterable[str], standard: Iterable[str]) -> str:
     return "".join(f"{raw}\t{normal}\n" for raw, normal in zip(typed, standard, strict=True)) + "\n"
 
 
-def _read_norm(path: Path, encoding: str) -> Iterator[Pair]:
-    numbered = enumerate(read_lines(path, encoding), 1)
-    for filled, lines in groupby(numbered, lambda row: bool(row[1].strip())):
-        if not filled:
-            continue
-        words = [norm_token(line, f"{path}, line {number}") for number, line in lines]
-        raws, normals = zip(*words, strict=True)
-        yield Pair(" ".join(raws), " ".join(filter(None, normals)), tuple(words))
+def _aligned_pair(words: list[tuple[str, str]]) -> Pair:
+    raws, normals = zip(*words, strict=True)
+    return Pair(" ".join(raws), " ".join(filter(None, normals)), tuple(words))
 
 
-def json_record(line: str, where: str) -> dict[str, object]:
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError) as error:
-        raise BytenormError(f"{where}: not JSON ({error}); each line must be one object") from None
-    if not isinstance(record, dict):
-        raise BytenormError(f"{where}: each line must be one JSON object")
-    return record
-
-
-def _read_jsonl(
-    path: Path, columns: Sequence[str], encoding: str
+def _values(
+    records: Iterable[Record], name: str, columns: Sequence[str]
 ) -> Iterator[tuple[int, list[object]]]:
-    for number, line in enumerate(read_lines(path, encoding), 1):
-        if line.strip():
-            record = json_record(line, where := f"{path}, line {number}")
-            if not (places := find_columns(list(record), columns, where)):
-                raise no_such_columns(where, columns, [list(record)])
-            values = list(record.values())
-            yield number, [values[at] for at in places]
+    for line, _, record in records:
+        if record is not None:
+            keys, where = list(record), f"{name}, line {line}"
+            if not (places := find_columns(keys, columns, where)):
+                raise no_such_columns(where, columns, keys)
+            yield line, [record[keys[at]] for at in places]

@@ -7,8 +7,9 @@ from pathlib import Path
 from bytenorm.corpora.named import locate
 from bytenorm.corpora.pairs import read_pairs
 from bytenorm.errors import BytenormError, needs_extra
+from bytenorm.io.headers import find_columns, no_such_columns
 from bytenorm.io.lines import file_lines, format_of, read_lines
-from bytenorm.io.tables import Table, find_columns, no_such_columns
+from bytenorm.io.tables import Table
 from bytenorm.text.repair import nfc
 
 HUB, WORDFREQ = "hub:", "wordfreq:"
@@ -40,7 +41,7 @@ def _dataset(source: str, column: str, **where: str | None) -> Iterator[str]:
     try:
         for batch in load_dataset(**where, split="train", streaming=True).iter(256):
             if not (places := find_columns(list(batch), [column], source)):
-                raise no_such_columns(source, [column], [list(batch)])
+                raise no_such_columns(source, [column], list(batch))
             yield from (text for text in list(batch.values())[places[0]] if isinstance(text, str))
     except BytenormError:
         raise

@@ -1,8 +1,9 @@
 """Gold data and the outputs to score against it, as one entry for each whitespace token."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bytenorm.corpora.align import align, aligned_words
@@ -11,6 +12,9 @@ from bytenorm.corpora.pairs import COLUMNS, FORMATS, Pair, read_pairs
 from bytenorm.errors import BytenormError
 from bytenorm.evaluation.metrics import Sentences
 from bytenorm.io.lines import format_of, read_lines
+from bytenorm.text.repair import nfc
+
+_JSON = re.compile(r'\s*(?:\[\s*)?(?:\{\s*"|\[\s*")')
 
 
 @dataclass(frozen=True)
@@ -20,7 +24,7 @@ class Gold:
 
     @classmethod
     def of(cls, pairs: Sequence[Pair]) -> "Gold":
-        aligned = list(map(aligned_words, pairs))
+        aligned = [aligned_words(_composed(pair)) for pair in pairs]
         return cls(*([[word[side] for word in words] for words in aligned] for side in (0, 1)))
 
     @classmethod
@@ -29,9 +33,33 @@ class Gold:
         path = locate(data)
         if format_of(path) in FORMATS:
             return cls.of(read_pairs(path, columns))
-        if not (sentences := [words for line in read_lines(path) if (words := line.split())]):
+        if not (sentences := [words for line in _plain_lines(path) if (words := line.split())]):
             raise BytenormError(f"{path} holds no text")
         return cls(sentences, sentences)
+
+
+def _composed(pair: Pair) -> Pair:
+    """In NFC, as output is. How a file stores its marks is no error, and mending it is no gain."""
+    words = pair.words and tuple((nfc(typed), nfc(standard)) for typed, standard in pair.words)
+    return replace(pair, original=nfc(pair.original), normalized=nfc(pair.normalized), words=words)
+
+
+def _plain_lines(path: Path) -> list[str]:
+    """Sentences, one a line. Pairs under a name that hides them would be scored as nonsense."""
+    lines = list(map(nfc, read_lines(path)))
+    filled = [line for line in lines if line.strip()]
+    found = None
+    if _JSON.match("".join(filled[:3])):
+        found = "JSON; if it holds pairs, end its name in .json"
+    elif 2 * sum("\t" in line.strip() for line in filled) > len(filled):
+        found = "columns with tabs between them; if it holds pairs, end its name in .tsv or .norm"
+    elif filled and re.split("[,;|]", filled[0].lower().replace('"', ""))[:2] == list(COLUMNS):
+        found = "CSV; if it holds pairs, end its name in .csv"
+    if found:
+        raise BytenormError(
+            f"{path} is not one sentence a line, but {found}", "wrong_format", found="other"
+        )
+    return lines
 
 
 def training_set_of(data: str | Path) -> str | Path | None:
@@ -58,9 +86,9 @@ def most_frequent_replacement(train: Gold, source: Sentences) -> Sentences:
 def read_output(path: Path, gold: Gold, columns: Sequence[str] = COLUMNS) -> Sentences:
     """A system's output: a pair file, or one normalized sentence a line."""
     if format_of(path) in FORMATS:
-        pairs = read_pairs(path, columns)
+        pairs = list(map(_composed, read_pairs(path, columns)))
     else:
-        lines = list(read_lines(path))
+        lines = _plain_lines(path)
         while len(lines) > len(gold.source) and not lines[-1].strip():
             lines.pop()
         pairs = [Pair("", line) for line in lines]

@@ -1,68 +1,79 @@
 """CSV and TSV. New cells are appended to each row's own text, so the rest stays as it was."""
 
-import codecs
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import chain, islice
 
-from bytenorm.files.blocks import Block, Job, Results, is_full
-from bytenorm.files.plain import write_text
-from bytenorm.io.lines import line_blocks
-from bytenorm.io.tables import HEADER_WITHIN, Row, Table, likely_header
+from bytenorm.files.blocks import Block, Job, Results, Shape, by_row, in_blocks
+from bytenorm.files.workbook import NewWorkbook, as_number
+from bytenorm.io.lines import BYTE_ORDER_MARKS
+from bytenorm.io.tables import Row, Table
 
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-
-
-def open_table(job: Job, delimiter: str) -> Table:
-    lines = chain.from_iterable(line_blocks(job.source, job.name, job.encoding))
-    top = list(islice(lines, HEADER_WITHIN))
-    return Table(chain(top, lines), job.name, [job.text_column(likely_header(top))], delimiter)
-
-
-def row_blocks(table: Table) -> Iterator[tuple[list[Row], list[str]]]:
-    """Rows, with the text of each."""
-    [place] = table.places
-    rows, texts, size = [], [], 0
-    for row in table:
-        rows.append(row)
-        texts.append(row.cells[place] if place < len(row.cells) else "")
-        size += len(texts[-1]) + len(row.raw) // 20
-        if is_full(len(rows), size):
-            yield rows, texts
-            rows, texts, size = [], [], 0
-    yield rows, texts
+_OTHER_CELLS_WEIGHT = 20  # so many characters that only pass through cost as much as one of text
 
 
 def delimited_blocks(job: Job, delimiter: str) -> Iterator[Block]:
     # Output is UTF-8. Excel needs the byte order mark to see that, so it stays if there was one.
-    marked = job.source.peek(3).startswith(_MARKS)  # type: ignore[attr-defined]
-    table = open_table(job, delimiter)
-    header = table.header
-    names = job.new_columns(header.cells, header.cells[table.places[0]])
-    write_text(
-        job, "\ufeff" * marked + "".join(table.above) + _extended(table, header, names, names)
+    marked = job.source.peek(3).startswith(BYTE_ORDER_MARKS)  # type: ignore[attr-defined]
+    table, names = _open(job, delimiter)
+    top = [table.declaration, *(row.raw for row in table.above)]
+    job.write_text(
+        "".join(["\ufeff" if marked else "", *top, _extended(table, table.header, names)])
     )
 
-    def write(rows: list[Row], results: Results) -> None:
-        write_text(
-            job,
-            "".join(
-                _extended(table, row, new, names) for row, new in zip(rows, results, strict=True)
-            ),
-        )
+    def write(rows: list[tuple[Row, Sequence[str]]]) -> None:
+        job.write_text("".join(_extended(table, row, new) for row, new in rows))
 
-    for rows, texts in row_blocks(table):
-        yield Block(texts, partial(write, rows))
+    return _blocks(table, names, write, "cells")
 
 
-def _extended(table: Table, row: Row, new: Sequence[str], names: Sequence[str]) -> str:
-    delimiter, width, [place] = table.delimiter, len(table.header.cells), table.places
+def workbook_blocks(job: Job, delimiter: str) -> Iterator[Block]:
+    """Into a new workbook, where "=))" is no formula and "007" keeps its zeros."""
+    table, names = _open(job, delimiter)
+    width = len(table.header.cells)
+    wide = [*table.places, *range(width, width + len(names))]
+    book = job.closing.enter_context(NewWorkbook(job.sink, job.name, wide))
+    for row in table.above:
+        book.add(row.cells)
+    if table.has_header:
+        book.add([*table.header.cells, *names])
+
+    def write(rows: list[tuple[Row, Sequence[str]]]) -> None:
+        for row, new in rows:
+            cells = enumerate(row.cells[:width] + [""] * (width - len(row.cells)))
+            book.add([*(cell if at in wide else as_number(cell) for at, cell in cells), *new])
+
+    return _blocks(table, names, write, "texts")
+
+
+def _open(job: Job, delimiter: str) -> tuple[Table, list[str]]:
+    table = Table(job.lines(), job.name, job.request.columns, delimiter, job.request.header_row)
+    return table, job.new_columns(table.header.cells, table.places)
+
+
+def _blocks(
+    table: Table,
+    names: list[str],
+    write: Callable[[list[tuple[Row, Sequence[str]]]], None],
+    shape: Shape,
+) -> Iterator[Block]:
+    def write_rows(rows: list[Row], results: Results) -> None:
+        paired = zip(rows, by_row(results, len(table.places)), strict=True)
+        write([(row, names if table.repeats_header(row) else new) for row, new in paired])
+
+    def size(row: Row) -> int:
+        return sum(map(len, table.wanted(row))) + len(row.raw) // _OTHER_CELLS_WEIGHT
+
+    for rows in in_blocks(table, size):
+        texts = [text for row in rows for text in table.wanted(row)]
+        yield Block(texts, partial(write_rows, rows), shape)
+
+
+def _extended(table: Table, row: Row, new: Sequence[str]) -> str:
+    delimiter, width = table.delimiter, len(table.header.cells)
     body = row.raw.rstrip("\r\n")
     end = row.raw[len(body) :]
     if not body:
         return row.raw
-    if row.cells == table.header.cells:
-        new = names
     if width == 1 and row.cells[0] == body and delimiter in body:
         body = _quoted(body)
     # Empty cells are added to a short row and taken from a long one, to line the new ones up.
@@ -70,7 +81,7 @@ def _extended(table: Table, row: Row, new: Sequence[str], names: Sequence[str]) 
     for _ in range(len(row.cells) - width):
         body = body.rpartition(delimiter)[0]
     # TSV that a script wrote has no quoting: there, a quote in the text is only a quote.
-    literal = delimiter == "\t" and place < len(row.cells) and row.cells[place] in body.split("\t")
+    literal = delimiter == "\t" and set(table.wanted(row)) <= {"", *body.split("\t")}
     special = "\t\r\n" if literal else f'{delimiter}"\r\n'
     cells = [_quoted(cell) if any(each in cell for each in special) else cell for cell in new]
     return delimiter.join([body, *cells]) + end

@@ -4,16 +4,17 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Protocol, TypeVar, cast
+from typing import NamedTuple, Protocol
 
 from bytenorm.errors import BytenormError
+from bytenorm.files.audit import Audit, Finding
+from bytenorm.files.blocks import Results, Shape
 from bytenorm.infer.normalizer import Normalizer
 from bytenorm.text.edits import Edit, apply_edits, apply_to_tokens
 
-T = TypeVar("T")
-
 _FORMULA = ("=", "+", "-", "@")
 _MOST_COUNTED = 20_000
+_LONGEST_COUNTED = 64
 
 
 @dataclass
@@ -21,25 +22,26 @@ class Tally:
     texts: int = 0
     changed: int = 0
     edits: int = 0
-    replacements: Counter[tuple[str, str]] = field(default_factory=Counter)
-    unresolved: Counter[str] = field(default_factory=Counter)
+    replacements: Counter[tuple[str, str]] = field(default_factory=Counter, repr=False)
+    audit: list[Finding] = field(default_factory=list, repr=False)
+    """Filled at the end of a run that asked for it."""
+    skipped: list[str] = field(default_factory=list)
+    """The files of a folder that are in no format that is read."""
 
     def add(self, other: "Tally") -> None:
         self.texts += other.texts
         self.changed += other.changed
         self.edits += other.edits
-        self.replacements = _bounded(self.replacements, other.replacements)
-        self.unresolved = _bounded(self.unresolved, other.unresolved)
+        self.replacements.update(other.replacements)
+        # The rarest are forgotten from time to time, so that memory doesn't grow with the file.
+        if len(self.replacements) > _MOST_COUNTED:
+            self.replacements = Counter(dict(self.replacements.most_common(_MOST_COUNTED // 2)))
 
 
-def _bounded(counts: Counter[T], more: Counter[T]) -> Counter[T]:
-    """The rarest are forgotten from time to time, so that memory doesn't grow with the file."""
-    counts.update(more)
-    return (
-        Counter(dict(counts.most_common(_MOST_COUNTED // 2)))
-        if len(counts) > _MOST_COUNTED
-        else counts
-    )
+class Done(NamedTuple):
+    results: Results
+    tally: Tally
+    audit: Audit
 
 
 def edits_json(edits: Iterable[Edit]) -> str:
@@ -57,54 +59,71 @@ class Work:
     rewriter: Rewriter
     only_diacritics: bool = False
     edits: bool = False
-    cells: bool = False
-    """The results go where a spreadsheet might take them for formulas."""
-    unresolved: bool = False
-    tokens: bool = False
-    """Each text is ready-made tokens, with tabs between them."""
-
-    def __post_init__(self) -> None:
-        if self.tokens and (self.edits or self.only_diacritics):
-            raise BytenormError(".norm files have no room for edits, and are only normalized")
-        if self.only_diacritics or self.unresolved or self.tokens:
-            if not isinstance(self.rewriter, Normalizer):
-                raise BytenormError(
-                    "spoken form doesn't go with .norm, a report or only diacritics"
-                )
+    audit: bool = False
 
     @property
-    def suffix(self) -> str:
-        """What a new column's name ends in."""
-        return "normalized" if isinstance(self.rewriter, Normalizer) else "spoken"
+    def normalizer(self) -> Normalizer | None:
+        """None for spoken form."""
+        return self.rewriter if isinstance(self.rewriter, Normalizer) else None
 
-    def __call__(self, texts: list[str]) -> tuple[list[tuple[str, ...]], Tally]:
+    def __post_init__(self) -> None:
+        if self.only_diacritics and not self.normalizer:
+            raise BytenormError("spoken form doesn't go with only diacritics", "bad_option")
+
+    def __call__(self, texts: list[str], shape: Shape = "texts") -> Done:
         results: list[tuple[str, ...]] = []
-        tally = Tally(texts=len(texts) - texts.count(""))
-        normalizer, made = cast(Normalizer, self.rewriter), []
-        for text, edits in self.stream(texts):
-            if self.tokens:
-                result = "\t".join(apply_to_tokens(text.split("\t"), edits))
-                text = text.replace("\t", " ")
-            else:
-                result = apply_edits(text, edits)
-            while self.cells and _is_formula(result) and not _is_formula(text):
-                result = apply_edits(text, edits := edits[1:])
+        tally, audit = Tally(texts=len(texts) - texts.count("")), Audit()
+        made: list[Edit] = []
+        for text, result, edits in self._rewritten(texts, shape):
             results.append((result, edits_json(edits)) if self.edits else (result,))
             tally.changed += bool(edits)
-            made += [(edit.original[:64].lower(), edit.replacement[:64].lower()) for edit in edits]
-            if self.unresolved:
-                tally.unresolved.update(normalizer.unresolved(text, edits))
-        tally.edits, tally.replacements = len(made), Counter(made)
-        return results, tally
+            made += edits
+            if self.audit:
+                audit.add_edits(text, edits)
+                if self.normalizer:
+                    audit.add_unresolved(text, self.normalizer.unresolved(text, edits))
+        tally.edits = len(made)
+        tally.replacements.update(
+            (edit.original[:_LONGEST_COUNTED].lower(), edit.replacement[:_LONGEST_COUNTED].lower())
+            for edit in made
+        )
+        return Done(results, tally, audit)
 
     def stream(self, texts: list[str]) -> Iterable[tuple[str, list[Edit]]]:
-        normalizer = cast(Normalizer, self.rewriter)
-        if self.tokens:
-            explained = normalizer.explain_tokens(text.split("\t") for text in texts)
-            return zip(texts, explained, strict=True)
-        if self.only_diacritics:
-            return normalizer.stream(texts, only_diacritics=True)
+        if self.normalizer:
+            return self.normalizer.stream(texts, only_diacritics=self.only_diacritics)
         return self.rewriter.stream(texts)
+
+    def _rewritten(self, texts: list[str], shape: Shape) -> Iterator[tuple[str, str, list[Edit]]]:
+        """Each text, its result and its edits."""
+        if shape in ("tokens", "labelled tokens"):
+            yield from self._rewritten_tokens(texts, labelled=shape == "labelled tokens")
+            return
+        for text, edits in self.stream(texts):
+            result = apply_edits(text, edits)
+            while shape == "cells" and _is_formula(result) and not _is_formula(text):
+                edits = edits[1:]
+                result = apply_edits(text, edits)
+            yield text, result, edits
+
+    def _rewritten_tokens(
+        self, texts: list[str], *, labelled: bool
+    ) -> Iterator[tuple[str, str, list[Edit]]]:
+        if not self.normalizer or self.edits or self.only_diacritics:
+            raise BytenormError(
+                "a file of tokens is only normalized, and has no room for edits", "bad_option"
+            )
+        sentences = [text.split("\t") for text in texts]
+        explained = self.normalizer.explain_tokens(sentences)
+        for text, tokens, edits in zip(texts, sentences, explained, strict=True):
+            if labelled:
+                edits = [edit for edit in edits if _keeps_tokens(text, edit)]
+            yield " ".join(tokens), "\t".join(apply_to_tokens(tokens, edits)), edits
+
+
+def _keeps_tokens(text: str, edit: Edit) -> bool:
+    """Whether it neither merges tokens nor deletes one."""
+    return bool(edit.replacement.strip()) and "\t" not in text[edit.start : edit.end]
 
 
 def _is_formula(cell: str) -> bool:

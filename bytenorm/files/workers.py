@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -11,12 +12,11 @@ from queue import SimpleQueue
 from threading import Event, Semaphore, Thread
 
 from bytenorm.errors import BytenormError
-from bytenorm.files.blocks import Block, Results
-from bytenorm.files.work import Tally, Work
-
-Done = tuple[Results, Tally]
+from bytenorm.files.blocks import Block, Shape
+from bytenorm.files.work import Done, Work
 
 _WORTH_WORKERS = 250_000  # characters; less is done before a worker could start
+_MOST_ON_WINDOWS = 61  # it can wait on no more processes at once
 _work: Work
 
 
@@ -31,7 +31,7 @@ def run_blocks(
     while workers == 1 or size < _WORTH_WORKERS:
         if (block := next(blocks, None)) is None:
             return
-        yield block, work(block.texts)
+        yield block, work(block.texts, block.shape)
         size += sum(map(len, block.texts))
     yield from _in_parallel(blocks, work, workers)
 
@@ -43,12 +43,15 @@ def _in_parallel(blocks: Iterator[Block], work: Work, workers: int) -> Iterator[
 
     def feed() -> None:
         # In its own thread, so that results are written while it waits on `tail -f`.
+        # Workers start from this thread and inherit its mask, so Ctrl-C can't catch one starting.
+        if hasattr(signal, "pthread_sigmask"):
+            signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         try:
             for block in blocks:
                 room.acquire()
                 if stopped.is_set():
                     return
-                ahead.put((block, pool.submit(_run, block.texts)))
+                ahead.put((block, pool.submit(_run, block.texts, block.shape)))
             ahead.put(None)
         except Exception as error:
             ahead.put(error)
@@ -63,7 +66,9 @@ def _in_parallel(blocks: Iterator[Block], work: Work, workers: int) -> Iterator[
             room.release()
     except BrokenProcessPool:
         raise BytenormError(
-            "a worker was killed, perhaps for lack of memory; try fewer --workers"
+            "a worker was killed, perhaps for lack of memory; try fewer",
+            "worker_killed",
+            option="workers",
         ) from None
     finally:
         stopped.set()
@@ -73,6 +78,8 @@ def _in_parallel(blocks: Iterator[Block], work: Work, workers: int) -> Iterator[
 
 
 def start_pool(workers: int, work: Work | None = None) -> ProcessPoolExecutor:
+    if sys.platform == "win32":
+        workers = min(workers, _MOST_ON_WINDOWS)
     return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start, (work,))
 
 
@@ -91,5 +98,5 @@ def _leave_with_parent() -> None:
         os._exit(1)
 
 
-def _run(texts: list[str]) -> Done:
-    return _work(texts)
+def _run(texts: list[str], shape: Shape) -> Done:
+    return _work(texts, shape)

@@ -2,160 +2,158 @@
 
 import re
 import shutil
-import struct
-import tempfile
-import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from functools import partial
-from itertools import islice
-from xml.etree.ElementTree import ParseError
-from xml.parsers.expat import ExpatError
-from xml.sax.saxutils import escape
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from xml.sax.saxutils import escape, quoteattr
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from bytenorm.errors import BytenormError
-from bytenorm.files.blocks import Block, Job, Results, is_full
-from bytenorm.files.sheets import SharedStrings, Sheet, SheetRow, column_letters, parts
-from bytenorm.io.tables import HEADER_WITHIN, column_name, find_columns, no_such_columns
+from bytenorm.files.blocks import BLOCK_ROWS, Block, Job, Results, by_row, in_blocks, step
+from bytenorm.files.placement import Placement
+from bytenorm.files.sheets import SheetRow, Workbook, column_letters, open_workbook
+from bytenorm.files.workbook import check_fits
+from bytenorm.io.headers import Header, Rows, column_name, find_header, fitting_rows
+from bytenorm.io.lines import empty_file
 
-LONGEST_CELL = 32_767
-_MOST_COLUMNS = 16_384
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _SPANS = re.compile(rb'(<(?:\w+:)?row\b[^>]*?) spans="[^"]*"')
-_DIMENSION = re.compile(rb'(<(?:\w+:)?dimension ref=")[^"]*"')
-_DAMAGE = (
-    BadZipFile,
-    KeyError,
-    ValueError,
-    EOFError,
-    ExpatError,
-    ParseError,
-    zlib.error,
-    struct.error,
-)
+_XML_WEIGHT = 50  # so many bytes that only pass through cost as much as one character of text
+_LARGE_PART, _LARGE_SHEET = 1 << 30, 1 << 27  # bytes past which a part may outgrow plain zip
 
 
 def xlsx_blocks(job: Job) -> Iterator[Block]:
-    try:
-        yield from _blocks(job)
-    except BytenormError:
-        raise
-    except _DAMAGE as error:
-        raise BytenormError(
-            f"{job.name} is not a whole xlsx workbook ({error}); save it as one, with no password"
-        ) from None
+    # Whatever fails while the workbook is read is reported as damage to it.
+    with open_workbook(job.source, job.name) as book:
+        yield from _blocks(job, book)
 
 
-def _blocks(job: Job) -> Iterator[Block]:
-    keep = job.closing.enter_context
-    book = keep(ZipFile(job.source))
-    sheets, shared = parts(book)
-    strings = SharedStrings(*(keep(tempfile.TemporaryFile()) for _ in range(2)))  # noqa: SIM115
-    if shared:
-        strings.parser.ParseFile(book.open(shared))
-    part, header, place = _find_header(job, book, sheets, strings)
-    names = job.new_columns(_texts(header), header.cells[place])
-    # Any row may be the widest, and the new cells go to the right of them all.
-    first = height = 0
-    for row in Sheet(book.open(part), strings):
-        first, height = max(first, row.width), row.number
-    if first + len(names) > _MOST_COLUMNS:
-        raise BytenormError(f"{job.name} has no room for another column; delete the empty ones")
-
-    output = keep(ZipFile(job.sink, "w", ZIP_DEFLATED))
-    for entry in book.infolist():
-        if entry.filename != part:
+def _blocks(job: Job, book: Workbook) -> Iterator[Block]:
+    name, header = _choose_sheet(job, book)
+    names = job.new_columns(header.cells, header.places)
+    placement = yield from _survey(job, book, name, header, names)
+    part, replaced = book.sheets[name], placement.other_parts()
+    output = job.closing.enter_context(ZipFile(job.sink, "w", ZIP_DEFLATED))
+    for entry in book.zip.infolist():
+        if entry.filename in replaced:
+            output.writestr(entry.filename, replaced[entry.filename])
+        elif entry.filename != part:
             with (
-                book.open(entry) as source,
-                output.open(entry.filename, "w", force_zip64=entry.file_size > 1 << 30) as copy,
+                book.zip.open(entry) as source,
+                output.open(entry.filename, "w", force_zip64=entry.file_size > _LARGE_PART) as copy,
             ):
                 shutil.copyfileobj(source, copy)
-    sink = keep(output.open(part, "w", force_zip64=book.getinfo(part).file_size > 1 << 27))
-    size = f"A1:{column_letters(first + len(names) - 1)}{height}".encode()
+    is_large = book.zip.getinfo(part).file_size > _LARGE_SHEET
+    sink = job.closing.enter_context(output.open(part, "w", force_zip64=is_large))
+
+    def texts(row: SheetRow) -> list[str]:
+        if row.number <= header.row or row.number in placement.headings:
+            return [""] * len(header.places)
+        return [row.texts.get(place, "") for place in header.places]
 
     def write(rows: list[SheetRow], results: Results) -> None:
-        for row, new in zip(rows, results, strict=True):
-            xml = _SPANS.sub(rb"\1", row.xml)
-            if row.number <= header.number:
-                xml = _DIMENSION.sub(rb"\g<1>" + size + b'"', xml)
-                new = tuple(names) if row.number == header.number else ()
-            sink.write(xml + _cells(job, row, place, first, new).encode())
+        for row, new in zip(rows, by_row(results, len(header.places)), strict=True):
+            cells = {}
+            if row.number in placement.headings:
+                style = row.styles.get(header.places[0])
+                headings = placement.headings[row.number].items()
+                cells = {at: _text_cell(row, at, style, text) for at, text in headings}
+            elif row.number > header.row:
+                cells = dict(_new_cells(job, row, header.places, placement.first, new))
+            xml = _SPANS.sub(rb"\1", row.with_cells(cells))
+            sink.write(placement.sheet_start(xml) if row.is_first else xml)
 
-    sheet, rows, characters = Sheet(book.open(part), strings), [], 0
-    for row in sheet:
-        rows.append(row)
-        characters += len(row.cells.get(place, "")) + len(row.xml) // 50
-        if is_full(len(rows), characters):
-            yield Block([each.cells.get(place, "") for each in rows], partial(write, rows))
-            rows, characters = [], 0
-    yield Block([each.cells.get(place, "") for each in rows], partial(write, rows))
-    yield Block([], lambda _: sink.write(sheet.rest))
+    sheet = book.rows(name)
+    for rows in in_blocks(
+        sheet, lambda row: len("".join(texts(row))) + len(row.xml) // _XML_WEIGHT
+    ):
+        share = rows[-1].number / placement.height
+        yield Block(
+            [text for row in rows for text in texts(row)], partial(write, rows), share=share
+        )
+    yield step(partial(sink.write, placement.sheet_end(bytes(sheet.rest))), 1.0)
 
 
-def _texts(row: SheetRow) -> list[str]:
-    return [row.cells.get(at, "") for at in range(row.width)]
+def _survey(
+    job: Job, book: Workbook, name: str, header: Header, names: list[str]
+) -> Generator[Block, None, Placement]:
+    """Read the whole sheet once, since any row may hold something where the new cells would go."""
+    sheet, used, height = book.rows(name), set[int](), 0
+    for count, row in enumerate(sheet, 1):
+        height = max(height, row.number)
+        if row.number >= header.row:
+            used.update(row.texts, row.values, row.formulas)
+        for place in row.formulas.intersection(header.places):
+            if row.number > header.row and book.lacks_value(row, place):
+                cell = f"{column_letters(place)}{row.number}"
+                raise BytenormError(
+                    f"{job.name}: the formula in {cell} has never been calculated; "
+                    "open the workbook in a spreadsheet and save it",
+                    "formula_without_value",
+                    cell=cell,
+                )
+        if count % BLOCK_ROWS == 0:
+            yield step(share=0.0)
+    return Placement(book, name, header, names, used, height, bytes(sheet.rest))
 
 
-def _find_header(
-    job: Job, book: ZipFile, sheets: dict[str, str], strings: SharedStrings
-) -> tuple[str, SheetRow, int]:
-    chosen = [
-        name for name in sheets if job.sheet is None or column_name(name) == column_name(job.sheet)
-    ]
-    if not chosen:
-        raise BytenormError(f"{job.name} has no sheet {job.sheet!r}; it has {', '.join(sheets)}")
-    tried: list[list[str]] = []
-    found, wanted = {}, job.column
-    for name in chosen:
-        top = [
-            row
-            for row in islice(Sheet(book.open(sheets[name]), strings), HEADER_WITHIN)
-            if row.cells
-        ]
-        if top:
-            wanted = wanted or job.text_column(
-                max(map(_texts, top), key=lambda row: sum(map(bool, row)))
+def _choose_sheet(job: Job, book: Workbook) -> tuple[str, Header]:
+    request = job.request
+    sheets = list(book.sheets)
+    if request.sheet is not None:
+        if not (places := _called(sheets, request.sheet)):
+            raise BytenormError(
+                f"{job.name} has no visible sheet {request.sheet!r}; it has {', '.join(sheets)}",
+                "no_such_sheet",
+                sheet=request.sheet,
+                sheets=sheets,
             )
-            tried += map(_texts, top[:10])
-            matches = [
-                (row, find_columns(_texts(row), [wanted], f"{job.name}, row {row.number}"))
-                for row in top
-            ]
-            # A title may be the column's name alone, above a header that has other columns too.
-            if headers := sorted(
-                (len(row.cells) == 1, row.number, places[0], row)
-                for row, places in matches
-                if places
-            ):
-                found[name] = sheets[name], headers[0][3], headers[0][2]
-    if len(found) > 1:
+        sheets = places
+    tops: dict[str, Rows] = {
+        name: top for name in sheets if (top := book.top(name, request.header_row))
+    }
+    if not tops:
+        raise empty_file(job.name)
+    names = [column for column in request.columns if isinstance(column, str)]
+    fitting = [name for name, top in tops.items() if fitting_rows(top, names)]
+    if names and not fitting and request.header_row is None:
+        fitting = [max(tops, key=lambda name: sum(map(len, tops[name].values())))]  # to list them
+    if len(chosen := fitting or list(tops)) > 1:
         raise BytenormError(
-            f"{job.name}: {' and '.join(found)} each have {wanted!r}; choose a --sheet"
+            f"{job.name}: the text may be in {' or '.join(map(repr, chosen))}; choose a sheet",
+            "which_sheet",
+            option="sheet",
+            sheets=chosen,
         )
-    if not found:
-        raise no_such_columns(job.name, [wanted or "a text column"], tried)
-    return next(iter(found.values()))
+    return chosen[0], find_header(job.name, tops[chosen[0]], request.columns, request.header_row)
 
 
-def _cells(job: Job, row: SheetRow, place: int, first: int, new: Sequence[str]) -> str:
+def _called(sheets: list[str], name: str) -> list[str]:
+    return [name] if name in sheets else [s for s in sheets if column_name(s) == column_name(name)]
+
+
+def _new_cells(
+    job: Job, row: SheetRow, places: list[int], first: int, new: Sequence[str]
+) -> Iterator[tuple[int, str]]:
     """Strings, so that "=))" is never a formula. A number or date is copied as one."""
-    x, cells = row.prefix, []
-    for at, text in enumerate(new):
-        style = int(row.styles.get(place, 0))
-        start = f'<{x}c r="{column_letters(first + at)}{row.number}" s="{style}"'
-        if place in row.cells:
-            check_fits(job, row.number, text)
-            text = escape(_NOT_XML.sub(lambda letter: f"_x{ord(letter[0]):04X}_", text))
-            inline = f'<{x}is><{x}t xml:space="preserve">{text}</{x}t></{x}is>'
-            cells.append(f'{start} t="inlineStr">{inline}</{x}c>')
-        elif place in row.values and at == 0:
-            kind, value = (escape(each, {'"': "&quot;"}) for each in row.values[place])
-            cells.append(f'{start} t="{kind}"><{x}v>{value}</{x}v></{x}c>')
-    return "".join(cells)
+    each = len(new) // len(places)
+    for offset, text in enumerate(new):
+        place, at = places[offset // each], first + offset
+        if place in row.texts:
+            check_fits(job.name, row.number, text)
+            yield at, _text_cell(row, at, row.styles.get(place), text)
+        elif place in row.values and offset % each == 0:
+            kind, value = row.values[place]
+            content = f"<{row.prefix}v>{escape(value)}</{row.prefix}v>"
+            yield at, _cell(row, at, row.styles.get(place), kind, content)
 
 
-def check_fits(job: Job, row: int, text: str) -> None:
-    if len(text) > LONGEST_CELL:
-        raise BytenormError(
-            f"{job.name}, row {row}: an xlsx cell holds only {LONGEST_CELL:,} characters; use CSV"
-        )
+def _text_cell(row: SheetRow, at: int, style: int | None, text: str) -> str:
+    x = row.prefix
+    text = escape(_NOT_XML.sub(lambda letter: f"_x{ord(letter[0]):04X}_", text))
+    content = f'<{x}is><{x}t xml:space="preserve">{text}</{x}t></{x}is>'
+    return _cell(row, at, style, "inlineStr", content)
+
+
+def _cell(row: SheetRow, at: int, style: int | None, kind: str, content: str) -> str:
+    attributes = f'r="{column_letters(at)}{row.number}" s="{style or 0}" t={quoteattr(kind)}'
+    return f"<{row.prefix}c {attributes}>{content}</{row.prefix}c>"

@@ -1,30 +1,28 @@
 """The user's own dictionary: a TSV file that any editor or spreadsheet can open."""
 
-import csv
-import io
 import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from itertools import zip_longest
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bytenorm.errors import BytenormError
-from bytenorm.io.lines import file_lines
-from bytenorm.io.saving import whole_file
-from bytenorm.io.tables import HEADER_WITHIN, Table, column_name
+from bytenorm.glossary.heading import NAMES, find_heading
+from bytenorm.glossary.sheet import Cells, read_sheet, write_sheet
+from bytenorm.io.headers import column_name
+from bytenorm.io.lines import format_of
 from bytenorm.text.repair import nfc
 from bytenorm.text.syllables import place_tone
 
 FORMAT = 1
 ACCEPTED, SUGGESTED = "accepted", "llm"
 LONGEST_FIELD = 500
+AUDIT_COLUMNS = ("spelling", "written", "standard", "count", "confidence", "readings")
 
-_COLUMNS = ("spelling", "standard", "status", "note")
-_VERSION = re.compile(r'"?# bytenorm dictionary format (\d{1,9})')
+_COLUMNS = (*NAMES, "status", "note")
+_VERSION = re.compile(r"# bytenorm dictionary format (\d{1,9})")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
-_FORMULA = re.compile(r"'*[=+@-]")
 
 
 @dataclass(frozen=True)
@@ -35,6 +33,8 @@ class Entry:
     status: str = ACCEPTED
     """Or `SUGGESTED` by an LLM, and so not yet used in normalizing."""
     note: str = ""
+    extra: tuple[tuple[str, str], ...] = ()
+    """Its cells in the columns that the user added to the file, by their names."""
 
 
 def headword(spelling: str) -> str:
@@ -42,79 +42,134 @@ def headword(spelling: str) -> str:
 
 
 def make_entry(spelling: str, standard: str, status: str = ACCEPTED, note: str = "") -> Entry:
-    spelling, standard, note = (
-        " ".join(nfc(field).split()) for field in (spelling, standard, note)
-    )
+    spelling, standard, note = (" ".join(nfc(part).split()) for part in (spelling, standard, note))
     if not spelling or not standard:
         raise BytenormError(
-            "an entry needs a spelling and a standard form; to keep a word, give it twice"
+            "an entry needs a spelling and a standard form; to keep a word, give it twice",
+            "empty_entry",
         )
     if any(
-        len(field) > LONGEST_FIELD or _CONTROL.search(field) for field in (spelling, standard, note)
+        len(part) > LONGEST_FIELD or _CONTROL.search(part) for part in (spelling, standard, note)
     ):
         raise BytenormError(
-            f"each part of an entry must be printable text of up to {LONGEST_FIELD} characters"
+            f"each part of an entry must be printable text of up to {LONGEST_FIELD} characters",
+            "bad_entry",
+            limit=LONGEST_FIELD,
         )
     if status not in (ACCEPTED, SUGGESTED):
         raise BytenormError(f"status must be {ACCEPTED}, {SUGGESTED} or empty, not {status!r}")
     return Entry(spelling, standard, status, note)
 
 
+@dataclass
+class DictionaryFile:
+    """All that a file holds, so that saving it again loses nothing that the user put there."""
+
+    entries: dict[str, Entry] = field(default_factory=dict)
+    """By headword."""
+    titles: list[list[str]] = field(default_factory=list)
+    added_columns: list[str] = field(default_factory=list)
+    is_audit: bool = False
+
+    @classmethod
+    def read(cls, path: Path, encoding: str = "utf-8") -> "DictionaryFile":
+        rows = read_sheet(path, NAMES, encoding)
+        if rows and (version := _VERSION.match(rows[0].cells[0])):
+            if int(version[1]) > FORMAT:
+                raise BytenormError(
+                    f"{path} is in dictionary format {version[1]}, newer than {FORMAT}; "
+                    "upgrade bytenorm",
+                    "newer_format",
+                )
+            del rows[0]
+        above, written_names, body, header = find_heading(str(path), rows)
+        names = _distinct(written_names)
+        file = cls(
+            titles=[row.cells for row in above], is_audit="written" in map(column_name, names)
+        )
+        if not file.is_audit:
+            file.added_columns = [
+                name
+                for name, written in zip(names, written_names, strict=True)
+                if name not in _COLUMNS and written.strip()
+            ]
+        for row in body:
+            try:
+                if "".join(row.cells[len(names) :]).strip():
+                    raise BytenormError(
+                        f"{len(row.cells)} cells in a table of {len(names)} columns; "
+                        "give each column a name in a header, or put a cell in quotes",
+                        "too_many_cells",
+                        cells=len(row.cells),
+                        width=len(names),
+                    )
+                if row.cells != header:
+                    file._add_row(dict(zip(names, row.cells + [""] * len(names), strict=False)))
+            except BytenormError as error:
+                details = error.details | {"line": row.line}
+                raise BytenormError(
+                    f"{path}, line {row.line}: {error}", error.code, **details
+                ) from None  # type: ignore[arg-type]
+        return file
+
+    def _add_row(self, cells: dict[str, str]) -> None:
+        if self.is_audit and not cells["standard"].strip():
+            _check_untouched(cells)
+            return
+        status = cells.get("status", "").strip().lower() or ACCEPTED
+        entry = make_entry(cells["spelling"], cells["standard"], status, cells.get("note", ""))
+        if not self.is_audit:  # whose other columns hold the user's texts
+            extra = [(name, cell) for name, cell in cells.items() if name not in _COLUMNS and cell]
+            entry = replace(entry, extra=tuple(extra))
+        if self.entries.setdefault(headword(entry.spelling), entry).standard != entry.standard:
+            raise BytenormError(
+                f"{entry.spelling!r} has another standard form above; keep one",
+                "conflicting_entries",
+                spelling=entry.spelling,
+            )
+
+    def rows(self) -> list[Cells]:
+        used = (name for entry in self.entries.values() for name, _ in entry.extra)
+        added = list(dict.fromkeys([*self.added_columns, *used]))
+        rows: list[Cells] = [[f"# bytenorm dictionary format {FORMAT}"], *self.titles]
+        rows.append([*_COLUMNS, *added])
+        for entry in self.entries.values():
+            extra = dict(entry.extra)
+            cells = [entry.spelling, entry.standard, entry.status, entry.note]
+            rows.append(cells + [extra.get(name, "") for name in added])
+        return rows
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """Our own columns' names in lower case, and one for each column that has none of its own."""
+    distinct: list[str] = []
+    for number, name in enumerate(names, 1):
+        if column_name(name) in (*_COLUMNS, *AUDIT_COLUMNS):
+            name = column_name(name)
+        distinct.append(name if name.strip() and name not in distinct else f"column {number}")
+    return distinct
+
+
+def _check_untouched(cells: dict[str, str]) -> None:
+    """An audit's readings start with what was written, so a change to that can be seen."""
+    written = column_name(cells["written"])
+    if written and cells.keys() >= set(AUDIT_COLUMNS):
+        is_first = column_name(cells["readings"]).startswith(f"{written} (")
+        if not (is_first and cells["confidence"].strip()):
+            raise BytenormError(
+                f"{cells['written']!r} is not what was written for {cells['spelling']!r}; "
+                "put a correction in the column standard",
+                "empty_entry",
+            )
+
+
 def read_entries(path: Path, encoding: str = "utf-8") -> dict[str, Entry]:
-    """A dictionary file, or any table of `spelling` and `standard`, or bare lines of the two."""
-    lines = list(file_lines(path, encoding))
-    version = _VERSION.match(lines[0]) if lines else None
-    if version and int(version[1]) > FORMAT:
-        raise BytenormError(
-            f"{path} is in dictionary format {version[1]}, newer than {FORMAT}; upgrade bytenorm"
-        )
-    bare = not any(
-        all(name in line.lower() for name in _COLUMNS[:2]) for line in lines[:HEADER_WITHIN]
-    )
-    if bare:
-        first = next((line for line in lines if line.strip()), "\t")
-        lines.insert(
-            0, next((each for each in "\t;" if each in first), ",").join(_COLUMNS[:2]) + "\n"
-        )
-    table = Table(lines, str(path), _COLUMNS[:2], "\t")
-    names = list(map(column_name, table.header.cells))
-    entries: dict[str, Entry] = {}
-    for row in table:
-        if not "".join(row.cells).strip() or row.cells == table.header.cells:
-            continue
-        cells = dict(zip_longest(names, map(_unguarded, row.cells), fillvalue=""))
-        try:
-            status = cells.get("status", "").strip().lower() or ACCEPTED
-            entry = make_entry(cells["spelling"], cells["standard"], status, cells.get("note", ""))
-            if entries.setdefault(headword(entry.spelling), entry).standard != entry.standard:
-                raise BytenormError(f"{entry.spelling!r} has another standard form above; keep one")
-        except BytenormError as error:
-            raise BytenormError(f"{path}, line {row.line - bare}: {error}") from None
-    return entries
+    """A dictionary file, an audit, or any table of spellings and their standard forms."""
+    return DictionaryFile.read(path, encoding).entries
 
 
 def accepted(entries: dict[str, Entry]) -> dict[str, str]:
     return {e.spelling: e.standard for e in entries.values() if e.status == ACCEPTED}
-
-
-def format_entries(entries: Iterable[Entry]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    writer.writerows([[f"# bytenorm dictionary format {FORMAT}"], _COLUMNS])
-    # An apostrophe before "=))" keeps a spreadsheet from taking it for a formula.
-    writer.writerows(
-        ["'" * bool(_FORMULA.match(cell)) + cell for cell in vars(e).values()] for e in entries
-    )
-    return text.getvalue()
-
-
-def _unguarded(cell: str) -> str:
-    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
-
-
-def write_entries(path: Path, entries: Iterable[Entry]) -> None:
-    with whole_file(path) as file:
-        file.write(format_entries(entries).encode("utf-8-sig"))  # the mark is for Excel
 
 
 class UserDictionary:
@@ -134,6 +189,10 @@ class UserDictionary:
             self._read = stamp, read_entries(self.path) if status else {}
         return self._read[1]
 
+    def file(self) -> DictionaryFile:
+        """What is stored now, read afresh."""
+        return DictionaryFile.read(self.path) if self.path.exists() else DictionaryFile()
+
     def replacements(self) -> dict[str, str]:
         """The accepted entries, for `Normalizer(replacements=...)`."""
         return accepted(self.entries())
@@ -150,11 +209,12 @@ class UserDictionary:
             for entry in new:
                 old = entries.setdefault(headword(entry.spelling), entry)
                 if entry.status == ACCEPTED:
-                    same = old.standard == entry.standard
-                    entries[headword(entry.spelling)] = replace(
-                        entry, note=entry.note or old.note * same
-                    )
-                    displaced += [old] * (not same)
+                    if old.standard == entry.standard:
+                        entry = replace(entry, note=entry.note or old.note)
+                    else:
+                        displaced.append(old)
+                    extra = dict(old.extra) | dict(entry.extra)
+                    entries[headword(entry.spelling)] = replace(entry, extra=tuple(extra.items()))
         return displaced
 
     def accept(self, spelling: str) -> Entry:
@@ -173,16 +233,24 @@ class UserDictionary:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(f"{self.path.resolve()}.lock", timeout=30):
-                entries = read_entries(self.path) if self.path.exists() else {}
-                yield entries
-                write_entries(self.path, entries.values())
+                file = self.file()
+                if file.is_audit or format_of(self.path) == ".xlsx":
+                    raise BytenormError(
+                        f"saving {self.path} again would lose part of it; "
+                        "import it into a dictionary that is a .tsv or .csv file",
+                        "cant_write",
+                    )
+                yield file.entries
+                write_sheet(self.path, file.rows())
         except OSError as error:
-            raise BytenormError(f"can't change {self.path}: {error}") from None
+            raise BytenormError(f"can't change {self.path}: {error}", "cant_write") from None
 
 
 def _find(entries: dict[str, Entry], spelling: str) -> Entry:
     if headword(spelling) not in entries:
         raise BytenormError(
-            f"{spelling!r} is not in your dictionary; `bytenorm dictionary export` lists it all"
+            f"{spelling!r} is not in your dictionary; `bytenorm dictionary export` lists it all",
+            "no_such_entry",
+            spelling=spelling,
         )
     return entries[headword(spelling)]

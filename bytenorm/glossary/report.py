@@ -1,23 +1,39 @@
-"""A file's unresolved spellings, as a dictionary for the user to approve."""
+"""An audit as a table that the user corrects and gives back as a dictionary."""
 
-from collections import Counter
+import os
+from collections.abc import Iterable
 from pathlib import Path
 
-from bytenorm.glossary.own import Entry, write_entries
-from bytenorm.infer.normalizer import Normalizer
+from bytenorm.files.audit import Finding
+from bytenorm.glossary.own import AUDIT_COLUMNS
+from bytenorm.glossary.sheet import Cells, check_ending, write_sheet
 
-_MOST_ENTRIES = 200
-_LEAST_GUESS = 0.05
+_ADVICE = (
+    "# To correct a row, fill in its standard. To leave a spelling as typed, repeat it there. "
+    "Rows with no standard change nothing."
+)
+_EXAMPLES = ("example 1", "example 2", "example 3")
 
 
-def write_report(path: Path, unresolved: Counter[str], normalizer: Normalizer) -> None:
-    """A spelling with no good guess stands for itself, which as an entry means to keep it."""
-    entries = []
-    for spelling, count in sorted(unresolved.items(), key=lambda item: (-item[1], item[0]))[
-        :_MOST_ENTRIES
-    ]:
-        guesses = [guess for guess in normalizer.guess(spelling)[:3] if guess[1] >= _LEAST_GUESS]
-        listed = ", ".join(f"{text} {chance:.0%}" for text, chance in guesses)
-        note = f"count {count}; " + (f"guesses: {listed}" if guesses else "no guess")
-        entries.append(Entry(spelling, guesses[0][0] if guesses else spelling, note=note))
-    write_entries(path, entries)
+def write_audit(path: str | os.PathLike[str], findings: Iterable[Finding]) -> None:
+    """Write a run's `audit` as .xlsx, .csv or .tsv. Until it is corrected, it has no entries."""
+    check_ending(Path(path))
+    header = [*AUDIT_COLUMNS, *_EXAMPLES]
+    wide = range(AUDIT_COLUMNS.index("readings"), len(header))
+    write_sheet(Path(path), [[_ADVICE], header, *map(_row, findings)], wide)
+
+
+def _row(finding: Finding) -> Cells:
+    readings = list(finding.rivals)
+    if finding.written is not None and finding.confidence is not None:
+        readings.insert(0, (finding.written, finding.confidence))
+    cells: dict[str, str | float] = {
+        "spelling": finding.spelling,
+        "written": finding.written or "",
+        "standard": "",
+        "count": finding.count,
+        "confidence": "" if finding.confidence is None else finding.confidence,
+        "readings": ", ".join(f"{text} ({chance:.0%})" for text, chance in readings),
+    }
+    examples = [*finding.examples, *[""] * (len(_EXAMPLES) - len(finding.examples))]
+    return [*(cells[name] for name in AUDIT_COLUMNS), *examples]

@@ -3,8 +3,12 @@ import os
 import pty
 import signal
 import time
+import unicodedata
+from pathlib import Path
 
 import pytest
+
+from bytenorm.glossary.own import read_entries
 
 
 def test_a_text(cli):
@@ -25,9 +29,67 @@ def test_a_file_its_summary_and_its_report(cli, tmp_path):
         "normalize", source, "--column", "text", "-o", tmp_path / "b.csv", "--report", report
     )
     assert status == 0 and "3 texts, 3 changed" in summary and "ko → không" in summary
-    assert "count 3" in report.read_text("utf-8")
-    report.write_text(report.read_text("utf-8").replace("xqzt\txqzt", "xqzt\txe"), "utf-8")
+    listed = report.read_text("utf-8")
+    assert "\nxqzt\t\t\t3\t" in listed and "không" not in listed
+    assert read_entries(report) == {}  # a guess is never put to use unasked
+    report.write_text(listed.replace("xqzt\t\t", "xqzt\t\txe"), "utf-8")
     assert cli("normalize", "mua xqzt", "--dictionary", report)[1] == "mua xe\n"
+
+
+def test_several_files_and_columns_with_one_audit(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("a.csv", "b.csv"):
+        Path(name).write_text("title,body\nko sao,đc rồi\n", "utf-8")
+    command = "normalize a.csv b.csv -o out --column title --column body --audit audit.csv".split()
+    assert "4 texts, 4 changed" in cli(*command)[2]
+    assert Path("out/b.csv").read_text("utf-8").endswith("ko sao,đc rồi,không sao,được rồi\n")
+    assert "\nko,không,,2," in Path("audit.csv").read_text("utf-8")
+    assert "a file of its own" in cli(*command, "--overwrite", "--dictionary", "audit.csv")[2]
+
+
+def test_no_header(cli, tmp_path):
+    (path := tmp_path / "a.csv").write_text("ko sao\n", "utf-8")
+    assert cli("normalize", path, "-o", "-")[2].endswith("(see --header-row and --no-header)\n")
+    assert cli("normalize", path, "--no-header")[1] == "ko sao,không sao\n"
+
+
+def test_a_message_names_an_option_only_if_it_would_help(cli, tmp_path):
+    (path := tmp_path / "a.csv").write_bytes(b"original,normalized\nkh\xf4ng,k\n")
+    assert cli("corpora", path)[2].endswith("save it as UTF-8 (see --encoding)\n")
+    assert cli("evaluate", path)[2].endswith("save it as UTF-8\n")
+    assert cli("normalize", "ko", "--dictionary", path)[2].endswith("save it as UTF-8\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.xlsx", b"PK\x03\x04\xff", "not text, but an xlsx workbook"),
+        ("a.txt", b'[\n  {\n    "original": "ko",\n', "but JSON"),
+        ("a.txt", "ko\tkhông\n".encode(), "but columns with tabs"),
+        ("a.txt", "original,normalized\nko,không\n".encode(), "but CSV"),
+    ],
+)
+def test_evaluate_takes_no_pairs_for_clean_text(cli, tmp_path, name, content, message):
+    (tmp_path / name).write_bytes(content)
+    status, _, error = cli("evaluate", tmp_path / name)
+    assert status == 1 and message in error
+
+
+def test_evaluate_reads_a_json_array_and_scores_nfd_as_nfc(cli, tmp_path):
+    pairs = [{"original": "ko sao đâu bạn", "normalized": "không sao đâu bạn"}]
+    text = unicodedata.normalize("NFD", json.dumps(pairs, ensure_ascii=False))
+    (path := tmp_path / "a.json").write_text(text, "utf-8")
+    for options, system in (([], "bytenorm"), (["--predictions", path], "output")):
+        scores = json.loads(cli("evaluate", path, "--json", "--samples", 0, *options)[1])["scores"]
+        assert scores[system]["err_word_aligned"]["value"] == 100
+
+
+def test_standard_output_by_name_is_added_to_and_never_replaced(launch, tmp_path):
+    (log := tmp_path / "log").write_text("before\n")
+    with log.open("ab") as stream:
+        process = launch("normalize", "-o", "/dev/stdout", "--overwrite", stdout=stream)
+        process.communicate(b"ko sao\n", timeout=60)
+    assert log.read_text("utf-8") == "before\nkhông sao\n"
 
 
 @pytest.mark.parametrize(
@@ -78,15 +140,42 @@ def test_a_closed_pipe_ends_quietly(launch, comments, tmp_path):
         assert process.stderr.read() == b"" and process.wait() == 141
 
 
-def test_ctrl_c_ends_quietly_and_leaves_no_file(launch, comments, tmp_path):
+def listen_to_ctrl_c():
+    """A background job starts with Ctrl-C ignored, and its children would inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def has_loaded(process, library):
+    return library in Path(f"/proc/{process.pid}/maps").read_text()
+
+
+def workers_of(process):
+    children = Path(f"/proc/{process.pid}/task").glob("*/children")
+    return [pid for path in children for pid in path.read_text().split()][1:]  # less a tracker
+
+
+MOMENTS = {
+    "loading": lambda process, _: has_loaded(process, "numpy"),
+    "workers starting": lambda process, _: workers_of(process),
+    "writing": lambda _, folder: any(path.stat().st_size for path in folder.glob(".b.txt*")),
+}
+
+
+@pytest.mark.parametrize("moment", MOMENTS)
+def test_ctrl_c_pressed_again_and_again_ends_quietly_and_leaves_no_file(
+    launch, comments, tmp_path, moment
+):
+    if moment != "writing" and not Path("/proc/thread-self/children").exists():
+        pytest.skip("this needs Linux's /proc to see what the command is doing")
     (tmp_path / "a.txt").write_text("\n".join(comments * 300), "utf-8")
-    with launch(
-        "normalize", "a.txt", "-o", "b.txt", cwd=tmp_path, start_new_session=True
-    ) as process:
-        while not any(path.stat().st_size for path in tmp_path.glob(".b.txt*")):
+    options = {"cwd": tmp_path, "start_new_session": True, "preexec_fn": listen_to_ctrl_c}
+    with launch("normalize", "a.txt", "-o", "b.txt", "--workers", 2, **options) as process:
+        while not MOMENTS[moment](process, tmp_path):
             assert process.poll() is None
+            time.sleep(0.005)
+        for _ in range(3):
+            os.killpg(process.pid, signal.SIGINT)
             time.sleep(0.02)
-        os.killpg(process.pid, signal.SIGINT)
         assert process.communicate(timeout=60) == (b"", b"") and process.returncode == 130
     assert os.listdir(tmp_path) == ["a.txt"]
 

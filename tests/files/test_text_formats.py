@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+import pickle
 import unicodedata
 
 import pytest
@@ -9,16 +10,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bytenorm import BytenormError, Normalizer, Speaker, normalize_file
-
-
-@pytest.fixture
-def convert(tmp_path, normalizer):
-    def run(name, content, system=normalizer, **options):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        normalize_file(tmp_path / name, tmp_path / f"out-{name}", system, **options)
-        return (tmp_path / f"out-{name}").read_bytes().decode(errors="surrogateescape")
-
-    return run
 
 
 def test_text_keeps_its_lines_and_their_ends(convert):
@@ -94,37 +85,119 @@ def test_spoken_form(convert):
 
 def test_another_encoding_is_asked_for(convert):
     content = "ok\nđc chưa\n".encode("cp1258")
-    with pytest.raises(BytenormError, match=r"line 2: not valid utf-8.*--encoding"):
+    with pytest.raises(BytenormError, match=r"line 2: not valid utf-8"):
         convert("a.txt", content)
     assert convert("a.txt", content, encoding="cp1258").endswith("được chưa\n")
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "column", "message"),
+    ("name", "content", "column", "code", "message"),
     [
-        ("a.csv", "id,text\n1,ko\n", None, "which --column"),
-        ("a.csv", "id,text\n1,ko\n", "body", "no header has 'body'"),
-        ("a.csv", "text,Text \n1,ko\n", "TEXT", "2 columns"),
-        ("a.csv", "id,text\n1,ko\n2,ko, sao\n", "text", "line 3: 3 cells"),
-        ("a.csv", 'id,text\n1,"ko\n2,ko\n', "text", "line 2"),
-        ("a.csv", "text,text_normalized\n", "text", "--into"),
-        ("a.jsonl", '{"text": "ko"}\n{\n', "text", "line 2: not JSON"),
-        ("a.jsonl", '{"body": "ko"}\n', "text", "no header has 'text'"),
-        ("a.txt", "không sao\n".encode("utf-16-le"), None, "--encoding"),
-        ("a.xlsx", "id,text\n", "text", "not a whole xlsx"),
-        ("a.parquet", "id,text\n", "text", "not a whole Parquet"),
-        ("a.xls", "", "text", "save it as"),
+        ("a.csv", "id,text\n1,ko\n", None, "which_column", "'id, text'"),
+        ("a.csv", "id,text\n1,ko\n", "body", "no_such_column", "no header has 'body'"),
+        ("a.csv", "text,Text \n1,ko\n", "TEXT", "duplicate_column", "2 columns"),
+        ("a.csv", "id,text\n1,ko\n2,ko, sao\n", "text", "too_many_cells", "line 3: 3 cells"),
+        ("a.csv", 'id,text\n1,"ko\n2,ko\n', "text", "open_quote", "line 2"),
+        ("a.csv", "text,text_normalized\n", "text", "column_exists", "another name"),
+        ("a.csv", "", "text", "empty_file", "is empty"),
+        ("a.csv", b"PK\x03\x04\xff", "text", "wrong_format", "but an xlsx workbook"),
+        ("a.jsonl", '{"text": "ko"}\n{\n', "text", "bad_json", "line 2: not JSON"),
+        ("a.jsonl", '{"body": "ko"}\n', "text", "no_such_column", "no header has 'text'"),
+        ("a.jsonl", '{"a": {"b": "ko"}}\n', "a.c", "no_such_column", "no header has 'a.c'"),
+        ("a.jsonl", '{"a": {"b": "ko"}}\n', "a", "not_text", "holds no text"),
+        ("a.json", '[{"text": "ko"},\n{"text": }]', "text", "bad_json", "line 2: not JSON"),
+        ("a.json", '[{"text": "ko"},\n{"text": "ko"}', "text", "bad_json", "closing bracket"),
+        ("a.json", '["ko"]', "text", "bad_json", "expected a JSON object"),
+        ("a.txt", "không sao\n".encode("utf-16-le"), None, "unmarked_utf16", "UTF-16"),
+        ("a.txt", "ko sao\n".encode("utf-16-be"), None, "unmarked_utf16", "UTF-16"),
+        ("a.txt", "lg\tB-ORG\nko\tO\n", None, "format_unclear", "conll or text"),
+        ("a.norm", "ko sao\nmn ơi\n", None, "other", "line 1: expected raw"),
+        ("a.xlsx", "id,text\n", "text", "wrong_format", "not an xlsx workbook"),
+        ("a.xlsx", "", "text", "empty_file", "is empty"),
+        ("a.parquet", "id,text\n", "text", "wrong_format", "not a Parquet file"),
+        ("a.parquet", "PAR1 and no more", "text", "damaged_file", "not a whole Parquet"),
+        ("a.xls", "", "text", "unsupported_format", "can't use .xls"),
     ],
 )
-def test_a_fault_is_named_and_nothing_is_written(convert, tmp_path, name, content, column, message):
-    with pytest.raises(BytenormError, match=message):
+def test_a_fault_is_named_and_nothing_is_written(
+    convert, tmp_path, name, content, column, code, message
+):
+    with pytest.raises(BytenormError, match=message) as caught:
         convert(name, content, column=column)
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert error.code == code and "--" not in str(error).replace(str(tmp_path), "")
+    assert json.loads(json.dumps(error.details)) == caught.value.details
     assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
+def test_utf_16_with_no_mark_is_read_once_it_is_named(convert):
+    assert convert("a.txt", "ko sao".encode("utf-16-le"), encoding="utf-16-le") == "không sao"
+
+
+def test_several_columns(convert):
+    output = convert("a.csv", "title,id,body\nko sao,1,đc rồi\n", column=["body", "title"])
+    assert output == (
+        "title,id,body,body_normalized,title_normalized\nko sao,1,đc rồi,được rồi,không sao\n"
+    )
+    output = convert(
+        "b.jsonl", '{"a": "ko sao", "b": "đc rồi"}', column=["a", "b"], into=["x", "y"]
+    )
+    assert output == '{"a": "ko sao", "b": "đc rồi", "x": "không sao", "y": "được rồi"}'
+    with pytest.raises(BytenormError, match="each column a new name"):
+        convert("c.csv", "a,b\n", column=["a", "b"], into="x")
+
+
+@pytest.mark.parametrize(
+    ("column", "given", "expected"),
+    [
+        (
+            "a.b",
+            '{"a": {"b": "ko sao", "n": 1.50}, "z": "}"}',
+            '{"a": {"b": "ko sao", "n": 1.50, "b_normalized": "không sao"}, "z": "}"}',
+        ),
+        ("a.b", '{"a.b": "ko sao"}', '{"a.b": "ko sao", "a.b_normalized": "không sao"}'),
+        (
+            "a.b",
+            '{"a": [{"b": "ko sao"}, 5, {}, {"c": 1}]}\n{"a": null}',
+            '{"a": [{"b": "ko sao", "b_normalized": "không sao"}, 5, {}, {"c": 1, "b_normalized": null}]}\n{"a": null}',
+        ),
+    ],
+)
+def test_a_dotted_path_goes_into_json(convert, column, given, expected):
+    assert convert("a.jsonl", given, column=column) == expected
+    assert convert("a.json", given, column=column) == expected
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_json_array_keeps_its_text_across_reads(convert, indent):
+    records = [{"n": n, "text": "ko sao", "more": ["]}" * 40 * n, 1e-7, True]} for n in range(80)]
+    given = json.dumps(records, indent=indent)
+    output = convert("a.json", given, column="text")
+    assert json.loads(output) == [record | {"text_normalized": "không sao"} for record in records]
+    assert output.replace(', "text_normalized": "không sao"', "") == given
+
+
+def test_multilexnorms_test_files_are_norm_files_and_a_token_may_hold_a_space(convert):
+    output = convert("test.norm.masked", "ko\t\nsao\t\n\nko\nHà Nội\nsao\n")
+    assert output == "ko\tkhông\nsao\tsao\n\nko\tkhông\nHà Nội\tHà Nội\nsao\tsao\n\n"
+
+
+def test_conll_keeps_its_labels_and_an_entity_goes_on_over_new_words(convert):
+    system = Normalizer(replacements={"hn": "Hà Nội", "đi chơi": "chơi"})
+    given = "-DOCSTART- O\n\nko\tR\tO\nđi\tV\tO\nchơi\tV\tO\nhn\tNp\tB-LOC\n\n\nhn S-LOC"
+    assert convert("a.conll", given, system) == (
+        "-DOCSTART- O\n\nkhông\tR\tO\nđi\tV\tO\nchơi\tV\tO\nHà\tNp\tB-LOC\nNội\tNp\tI-LOC\n"
+        "\n\nHà B-LOC\nNội E-LOC"
+    )
+    numbered = "# text = ở hn\n1\tở\t_\t2\n2\thn\t_\t0\n"
+    assert convert("a.conllu", numbered, system) == numbered.replace("\thn", "\tHà Nội")
+    segmented = system.with_options(segmented=True)
+    assert convert("a.bio", "ở O\nhn B-LOC\n", segmented) == "ở O\nHà_Nội B-LOC\n"
 
 
 def test_nothing_is_overwritten_unasked(tmp_path):
     (path := tmp_path / "a.txt").write_text("ko sao")
-    with pytest.raises(BytenormError, match="--overwrite"):
+    with pytest.raises(BytenormError, match="already there"):
         normalize_file(path, path)
     assert path.read_text() == "ko sao"
     normalize_file(path, path, overwrite=True)
