@@ -38,9 +38,9 @@ class Heading(NamedTuple):
 
 
 def find_heading(name: str, rows: list[Row]) -> Heading:
-    for at, row in enumerate(rows[:HEADER_WITHIN]):
+    for number, row in enumerate(rows[:HEADER_WITHIN]):
         if places := find_columns(row.cells, NAMES, f"{name}, line {row.line}"):
-            return _heading(rows, at, places)
+            return _heading(rows, number, places)
     # Titles have one cell, and so the first row with more is the header or the first entry.
     at = next((at for at, row in enumerate(rows) if len(_filled(row.cells)) > 1), None)
     if at is not None:

@@ -106,10 +106,9 @@ class DictionaryFile:
                 if row.cells != header:
                     file._add_row(dict(zip(names, row.cells + [""] * len(names), strict=False)))
             except BytenormError as error:
-                details = error.details | {"line": row.line}
-                raise BytenormError(
-                    f"{path}, line {row.line}: {error}", error.code, **details
-                ) from None  # type: ignore[arg-type]
+                error.args = (f"{path}, line {row.line}: {error}",)
+                error.details["line"] = row.line
+                raise
         return file
 
     def _add_row(self, cells: dict[str, str]) -> None:

@@ -75,6 +75,11 @@ class Normalizer:
             device,
         )
         self.options = replace(options, replacements=dict(own))
+        if segmented:  # the caller's words are matched as the model reads the text
+            plain = {unjoined(typed): standard for typed, standard in own.items()}
+            self.options = replace(
+                options, keep=tuple(map(unjoined, options.keep)), replacements=plain
+            )
         self.segmented = segmented
         self._model = None if model is None else Path(model).expanduser().absolute()
         self.folder = self._model or SHIPPED

@@ -40,7 +40,7 @@ def rejoined(text: str, edits: Iterable[Edit]) -> list[Edit]:
     for edit in edits:
         original = text[edit.start : edit.end]
         if edit.kind != "tidy":
-            in_word = "_" in text[max(edit.start - 1, 0) : edit.end + 1]
+            in_word = "_" in text[max(edit.start - 1, 0) : edit.end + 1] and " " not in original
             join = _one_word if in_word else segment
             others = tuple((join(other), chance) for other, chance in edit.alternatives)
             edit = replace(edit, replacement=join(edit.replacement), alternatives=others)
