@@ -3,7 +3,8 @@ import os
 import subprocess
 import sys
 import threading
-import time
+from collections import defaultdict
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -90,26 +91,38 @@ def comments():
 
 @pytest.fixture(scope="session")
 def llm_server():
-    """An OpenAI-compatible server on loopback. Its answer depends on the word that it is sent."""
+    """An OpenAI-compatible server on loopback.
+
+    A test may set a word's reply in `replies`, as a status, headers and a body, and may hold it back
+    by putting an event in `gates`.
+    """
+    usual = '```json\n{"standard": "xe đạp", "definition": "<b>Xe</b> hai bánh."}\n```'
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             server.asked.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
             word = server.asked[-1]["messages"][-1]["content"]
-            time.sleep(1 if word == "xqslow" else 0)
-            content = {
-                "xqrefuse": "I can't help with that.",
-                "xqbad": '{"standard": [1]}',
-            }.get(word, '```json\n{"standard": "xe đạp", "definition": "<b>Xe</b> hai bánh."}\n```')
-            self.send_response(401 if word == "xqkey" else 200)
-            self.end_headers()
-            self.wfile.write(json.dumps({"choices": [{"message": {"content": content}}]}).encode())
+            if word in server.gates:
+                server.gates[word].wait(60)
+            answer = {"choices": [{"message": {"content": usual}}]}
+            status, headers, body = server.replies.get(word, (200, {}, answer))
+            if self.headers["User-Agent"].startswith("Python-urllib"):  # as some real hosts do
+                status, body = 403, "error code: 1010"
+            with suppress(ConnectionError):
+                self.send_response(status)
+                for name, value in headers.items():
+                    self.send_header(name, value)
+                self.end_headers()
+                self.wfile.write((body if isinstance(body, str) else json.dumps(body)).encode())
 
         def log_message(self, *_):
             pass
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.asked, server.url = [], f"http://127.0.0.1:{server.server_port}/v1"
+    server.asked, server.replies, server.gates = [], {}, defaultdict(threading.Event)
+    server.url = f"http://127.0.0.1:{server.server_port}/v1"
     threading.Thread(target=server.serve_forever, daemon=True).start()
     yield server
+    for gate in server.gates.values():
+        gate.set()
     server.shutdown()
