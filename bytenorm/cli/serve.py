@@ -9,6 +9,8 @@ from typing import Any
 from bytenorm.cli.options import add_command, add_llm_options, add_model_options, make_normalizer
 from bytenorm.errors import BytenormError, needs_extra
 
+_LAST_SECONDS = 4  # that requests in hand may take, once the server is told to stop
+
 
 def add_commands(commands: Any) -> None:
     parser = add_command(commands, "serve", _serve, "run the web page and the HTTP service")
@@ -45,7 +47,11 @@ def _serve(args: argparse.Namespace) -> None:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     gc.freeze()  # a collection that walked the model's tables would stall every request
     print(f"bytenorm is at http://{host}:{listener.getsockname()[1]}/", file=sys.stderr, flush=True)
-    # No access log: a look-up's address holds the user's word.
-    uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning", ws="none")).run(
-        [listener]
+    config = uvicorn.Config(
+        app,
+        access_log=False,  # a look-up's address holds the user's word
+        log_level="warning",
+        ws="none",
+        timeout_graceful_shutdown=_LAST_SECONDS,
     )
+    uvicorn.Server(config).run([listener])

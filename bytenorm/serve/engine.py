@@ -2,24 +2,21 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from typing import Any, NamedTuple, TypeVar
+from functools import partial
+from typing import Any, NamedTuple
 
-from starlette.exceptions import HTTPException
+from starlette.types import Receive
 
 from bytenorm.files.plain import explained
 from bytenorm.files.work import Work
-from bytenorm.files.workers import start_pool
 from bytenorm.glossary.own import UserDictionary
 from bytenorm.infer.normalizer import Normalizer
+from bytenorm.serve.clients import while_connected
+from bytenorm.serve.workers import Progress, Workers
 from bytenorm.spoken.speaker import Speaker
 
-T = TypeVar("T")
-
 _SHORT = 1000  # characters: some 5 ms of work, which other requests can wait for
-_MOST_LONG = 16
+_MOST_SETTINGS = 64
 
 
 class Asked(NamedTuple):
@@ -32,8 +29,8 @@ class Asked(NamedTuple):
     lexical: bool = True
 
 
-def answer(work: Work, texts: list[str]) -> list[str]:
-    """Each text's result, as JSON."""
+def answer(work: Work, texts: list[str], progress: Progress | None = None) -> list[str]:
+    """Each text's result, as JSON. It takes seconds at most, so it tells of no progress."""
     return list(map(explained, work(texts)[0]))
 
 
@@ -45,12 +42,12 @@ class Engine:
         self._short: dict[Asked, list[tuple[list[str], asyncio.Future[list[str]]]]] = defaultdict(
             list
         )
-        self._pool: ProcessPoolExecutor | None = None
-        self._long = 0
+        # Apart, since a file takes minutes, and somebody who is typing can't wait behind it.
+        self.text_workers, self.file_workers = Workers(), Workers()
 
     def work(self, asked: Asked) -> Work:
         entries = self._dictionary and self._dictionary.entries()
-        if entries is not self._entries or len(self._works) > 64:
+        if entries is not self._entries or len(self._works) > _MOST_SETTINGS:
             self._entries, self._works = entries, {}
         if asked not in self._works:
             changes: dict[str, Any] = {"min_confidence": asked.min_confidence, "tidy": asked.tidy}
@@ -67,9 +64,10 @@ class Engine:
             self._works[asked] = Work(speaker or normalizer, asked.only_diacritics, edits=True)
         return self._works[asked]
 
-    async def normalize(self, texts: list[str], asked: Asked) -> list[str]:
+    async def normalize(self, texts: list[str], asked: Asked, receive: Receive) -> list[str]:
         if sum(map(len, texts)) + len(texts) > _SHORT:
-            return await self.elsewhere(answer, self.work(asked), texts)
+            answering = self.text_workers.run(partial(answer, self.work(asked), texts))
+            return await while_connected(receive, answering)
         loop = asyncio.get_running_loop()
         if not self._short[asked]:
             loop.call_soon(self._flush, asked)  # after the other requests that have already arrived
@@ -90,23 +88,6 @@ class Engine:
         for texts, future in requests:
             future.set_result([next(answers) for _ in texts])
 
-    async def elsewhere(self, function: Callable[..., T], *arguments: object) -> T:
-        if self._long >= _MOST_LONG:
-            raise HTTPException(
-                429, "too many long requests are waiting; try again soon", {"Retry-After": "2"}
-            )
-        pool = self._pool = self._pool or start_pool(2)
-        self._long += 1
-        try:
-            return await asyncio.wrap_future(pool.submit(function, *arguments))
-        except BrokenProcessPool:
-            self._pool = None
-            raise HTTPException(
-                503, "a worker was killed, perhaps for lack of memory; try again"
-            ) from None
-        finally:
-            self._long -= 1
-
     def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
+        self.text_workers.close()
+        self.file_workers.close()

@@ -1,17 +1,20 @@
-"""What is refused before a request is read: other sites, other host names, and large bodies."""
+"""What is refused before a request is read: other sites, other hosts, large or stalled bodies."""
 
-import json
+import asyncio
 from collections.abc import Collection
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
-from starlette.exceptions import HTTPException
-from starlette.responses import Response
+from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from bytenorm.serve.refusals import Refusal
 
 LARGEST_BODY = 1 << 20
 LARGEST_FILE = 20 << 20
+LONGEST_SILENCE = 30.0
+"""Seconds that a client may send nothing for, in the middle of a body."""
 
 _HEADERS = [
     (
@@ -21,11 +24,6 @@ _HEADERS = [
     (b"x-content-type-options", b"nosniff"),
     (b"cache-control", b"no-store"),
 ]
-
-
-def json_response(content: object, status: int = 200) -> Response:
-    text = content if isinstance(content, str) else json.dumps(content, ensure_ascii=False)
-    return Response(text.encode(errors="backslashreplace"), status, media_type="application/json")
 
 
 def is_own_request(headers: Headers) -> bool:
@@ -45,33 +43,37 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        headers, size = Headers(scope=scope), 0
-        limit = LARGEST_FILE if scope["path"] == "/normalize_file" else LARGEST_BODY
-        too_large = f"the body is larger than {limit >> 20} MiB; send less, or use the command line"
-
-        async def counted() -> Message:
-            nonlocal size
-            message = await receive()
-            size += len(message.get("body", b""))
-            if size > limit:
-                raise HTTPException(413, too_large)
-            return message
+        limit = LARGEST_FILE if scope["path"].endswith("_file") else LARGEST_BODY
+        has_begun = False
 
         async def marked(message: Message) -> None:
+            nonlocal has_begun
             if message["type"] == "http.response.start":
+                has_begun = True
                 message["headers"] = [*message.get("headers", ()), *_HEADERS]
             await send(message)
 
-        app = self._app
+        try:
+            self._check(scope, limit)
+            await self._app(scope, _limited(receive, limit), marked)
+        except Refusal as refusal:
+            await refusal.response()(scope, receive, marked)
+        except ClientDisconnect:
+            pass  # nobody is left to tell, and it is no fault of the server's
+        except asyncio.CancelledError:  # the server has waited long enough to stop
+            if not has_begun:
+                stopping = Refusal(503, "stopping", "the server is stopping")
+                await stopping.response()(scope, receive, marked)
+
+    def _check(self, scope: Scope, limit: int) -> None:
+        headers = Headers(scope=scope)
         if not self._is_ours(headers.get("host", "")):
-            app = json_response(
-                {"detail": "unknown Host; start the server with --allow-host for it"}, 421
-            )
-        elif scope["method"] not in ("GET", "HEAD") and not is_own_request(headers):
-            app = json_response({"detail": "requests from other sites are refused"}, 403)
-        elif int(headers.get("content-length", 0)) > limit:
-            app = json_response({"detail": too_large}, 413)
-        return await app(scope, counted, marked)
+            message = "unknown Host; start the server with --allow-host for it"
+            raise Refusal(421, "unknown_host", message)
+        if scope["method"] not in ("GET", "HEAD") and not is_own_request(headers):
+            raise Refusal(403, "other_site", "requests from other sites are refused")
+        if int(headers.get("content-length", 0)) > limit:
+            raise _too_large(limit)
 
     def _is_ours(self, host: str) -> bool:
         """Another site can point its own name at this machine, but it can't be an address."""
@@ -80,3 +82,27 @@ class Guard:
             return name in self._hosts or bool(ip_address(name))
         except ValueError:
             return False
+
+
+def _too_large(limit: int) -> Refusal:
+    message = f"the body is larger than {limit >> 20} MiB; send less, or use the command line"
+    return Refusal(413, "too_large", message)
+
+
+def _limited(receive: Receive, limit: int) -> Receive:
+    size, is_complete = 0, False
+
+    async def limited() -> Message:
+        nonlocal size, is_complete
+        try:
+            async with asyncio.timeout(None if is_complete else LONGEST_SILENCE):
+                message = await receive()
+        except TimeoutError:
+            raise Refusal(408, "stalled", "the rest of the body never came") from None
+        size += len(message.get("body", b""))
+        is_complete = not message.get("more_body")
+        if size > limit:
+            raise _too_large(limit)
+        return message
+
+    return limited

@@ -1,78 +1,117 @@
-"""A dropped CSV or xlsx, normalized into xlsx."""
+"""An uploaded table, previewed or normalized into xlsx. A worker does the work, in a folder."""
 
-import io
-from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+import tempfile
+from base64 import b64encode
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
-from zipfile import BadZipFile, ZipFile
-
-import xlsxwriter
+from typing import Any
+from zipfile import ZipFile
 
 from bytenorm.errors import BytenormError
-from bytenorm.files.blocks import Block, Job, Results
-from bytenorm.files.delimited import open_table, row_blocks
-from bytenorm.files.work import Work
-from bytenorm.files.xlsx import check_fits, xlsx_blocks
-from bytenorm.io.tables import Row
+from bytenorm.files.convert import normalize_file
+from bytenorm.files.preview import preview_file
+from bytenorm.files.work import Tally, Work
+from bytenorm.glossary.report import write_audit
+from bytenorm.serve.refusals import Refusal, json_bytes
+from bytenorm.serve.workers import Progress, Workers
 
 LARGEST_UNPACKED = 200 << 20
 
+_ENDINGS = (".csv", ".tsv", ".xlsx")
+_MOST_REPLACEMENTS = 1000  # in a report's list; the audit's workbook has them all
 
-class TooLargeError(BytenormError):
-    pass
-
-
-def to_xlsx(work: Work, name: str, content: bytes, column: str | None, sheet: str | None) -> bytes:
-    ending = Path(name).suffix.lower()
-    if ending not in (".csv", ".tsv", ".xlsx"):
-        raise BytenormError("the file's name must end in .csv, .tsv or .xlsx")
-    with suppress(BadZipFile), ZipFile(io.BytesIO(content)) as book:
-        if sum(entry.file_size for entry in book.infolist()) > LARGEST_UNPACKED:
-            raise TooLargeError(
-                f"it unpacks to over {LARGEST_UNPACKED >> 20} MiB; use the command line"
-            )
-    sink = io.BytesIO()
-    with ExitStack() as closing:
-        job = Job(name, io.BytesIO(content), sink, closing, column, sheet=sheet, suffix=work.suffix)
-        for block in xlsx_blocks(job) if ending == ".xlsx" else _table_blocks(job):
-            block.write([result[:1] for result in work(block.texts)[0]])
-    return sink.getvalue()
+Step = Callable[[Path, Progress], bytes]
+"""What to make of the file."""
 
 
-def _table_blocks(job: Job) -> Iterator[Block]:
-    """Every cell is a string, so "=))" is no formula and "007" keeps its zeros."""
-    table = open_table(job, ",")
-    header = table.header.cells
-    names = job.new_columns(header, header[table.places[0]])
-    sheet = job.closing.enter_context(
-        xlsxwriter.Workbook(job.sink, {"constant_memory": True})
-    ).add_worksheet()
-    for at in (table.places[0], len(header)):
-        sheet.set_column(at, at, 60)
-    number = 0
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    content: bytes
 
-    def add(cells: list[str]) -> None:
-        nonlocal number
-        for at, cell in enumerate(cells):
-            check_fits(job, number + 1, cell)
-            # The library takes a string of this form for its own markup, and writes it unescaped.
-            if cell.startswith("<r>") and cell.endswith("</r>"):
-                failed = sheet.write_rich_string(number, at, cell[:1], cell[1:2], cell[2:])
-            else:
-                failed = cell and sheet.write_string(number, at, cell)
-            if failed:
-                raise TooLargeError(
-                    "it has more rows or columns than xlsx holds; use the command line"
-                )
-        number += 1
+    async def through(
+        self, step: Step, workers: Workers, listener: Progress | None = None
+    ) -> bytes:
+        """The folder is the server's, so that no text is left on disk if the worker is killed."""
+        ending = Path(self.name).suffix.lower()
+        if ending not in _ENDINGS:
+            cause = "the file's name must end in .csv, .tsv or .xlsx"
+            raise Refusal(422, "unsupported_format", cause, {"ending": ending})
+        with tempfile.TemporaryDirectory(prefix="bytenorm-", ignore_cleanup_errors=True) as folder:
+            source = Path(folder, f"upload{ending}")
+            source.write_bytes(self.content)
+            return await workers.run(partial(_in_folder, step, source, self.name), listener)
 
-    def write(rows: list[Row], results: Results) -> None:
-        for row, new in zip(rows, results, strict=True):
-            add([*(row.cells + [""] * len(header))[: len(header)], *new])
 
-    for line in table.above:
-        add([line.rstrip("\r\n" + table.delimiter)])
-    add(header + names)
-    for rows, texts in row_blocks(table):
-        yield Block(texts, partial(write, rows))
+def _in_folder(step: Step, source: Path, name: str, progress: Progress) -> bytes:
+    usual, tempfile.tempdir = tempfile.tempdir, str(source.parent)  # for libraries' own files
+    try:
+        _check_unpacked_size(source)
+        return step(source, progress)
+    except BytenormError as error:
+        message = str(error).replace(str(source), name)
+        raise Refusal(422, error.code, message, error.details) from None
+    finally:
+        tempfile.tempdir = usual
+
+
+def _check_unpacked_size(source: Path) -> None:
+    size = 0
+    with suppress(Exception), ZipFile(source) as book:  # the reader says what is wrong with it
+        size = sum(entry.file_size for entry in book.infolist())
+    if size > LARGEST_UNPACKED:
+        cause = f"it unpacks to over {LARGEST_UNPACKED >> 20} MiB; use the command line"
+        raise Refusal(413, "too_large", cause)
+
+
+def preview(encoding: str, source: Path, _: Progress) -> bytes:
+    sheets = preview_file(source, encoding=encoding)
+    return json_bytes({"sheets": [asdict(sheet) for sheet in sheets]})
+
+
+@dataclass(frozen=True)
+class Cleaning:
+    work: Work
+    columns: list[str | int]
+    sheet: str | None
+    header_row: int | None
+    encoding: str
+
+    def workbook(self, source: Path, progress: Progress) -> bytes:
+        output, _ = self._normalize(source, progress, audit=False)
+        return output.read_bytes()
+
+    def report(self, source: Path, progress: Progress) -> bytes:
+        """The workbook, the summary and the audit, as JSON."""
+        output, tally = self._normalize(source, progress, audit=True)
+        findings = tally.audit
+        write_audit(audit := source.with_name("audit.xlsx"), findings)
+        replacements = [each for each in findings if each.written is not None]
+        unresolved = [each for each in findings if each.written is None]
+        report: dict[str, Any] = {
+            "texts": tally.texts,
+            "changed": tally.changed,
+            "edits": tally.edits,
+            "audit": list(map(asdict, replacements[:_MOST_REPLACEMENTS] + unresolved)),
+            "workbook": b64encode(output.read_bytes()).decode(),
+            "audit_workbook": b64encode(audit.read_bytes()).decode(),
+        }
+        return json_bytes(report)
+
+    def _normalize(self, source: Path, progress: Progress, *, audit: bool) -> tuple[Path, Tally]:
+        output = source.with_name("normalized.xlsx")
+        return output, normalize_file(
+            source,
+            output,
+            self.work.rewriter,
+            column=self.columns or None,
+            sheet=self.sheet,
+            header_row=self.header_row,
+            encoding=self.encoding,
+            only_diacritics=self.work.only_diacritics,
+            audit=audit,
+            progress=lambda _, done, total: progress(done / max(total, 1)),
+        )

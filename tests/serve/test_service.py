@@ -1,5 +1,7 @@
 import io
+import json
 from concurrent.futures import ThreadPoolExecutor
+from zipfile import ZipFile
 
 import httpx
 import openpyxl
@@ -101,17 +103,48 @@ def test_another_site_can_neither_write_nor_spend_llm_calls(client, llm_server, 
     assert "a" not in [entry["spelling"] for entry in client.get("dictionary").json()]
 
 
-def test_a_csv_comes_back_as_xlsx_of_strings(client):
-    content = "id;text\n007;=)) ko sao\n8;<r>x</r>\n".encode("utf-16")
-    assert client.post("normalize_file?name=a.csv", content=content).json()["columns"] == [
-        "id",
-        "text",
-    ]
+def test_a_csv_comes_back_as_xlsx_with_its_numbers_and_no_formulas(client):
+    content = "id;text;stars\n007;=)) ko sao;5\n8;<r>x</r>;4\n".encode("utf-16")
+    unnamed = client.post("normalize_file?name=a.csv", content=content).json()
+    assert unnamed["columns"] == ["id", "text", "stars"] and unnamed["code"] == "which_column"
+    assert unnamed["detail"].startswith("a.csv") and "--" not in unnamed["detail"]
     answer = client.post("normalize_file?name=a.csv&column=text", content=content)
     sheet = openpyxl.load_workbook(io.BytesIO(answer.content)).active
-    assert list(sheet.values)[1:] == [
-        ("007", "=)) ko sao", "=)) không sao"),
-        ("8", "<r>x</r>", "<r>x</r>"),
-    ]
-    assert sheet["C2"].data_type == "s"
-    assert client.post("normalize_file?name=a.xlsx", content=content).status_code == 422
+    assert [cell.value for cell in sheet[2]] == ["007", "=)) ko sao", 5, "=)) không sao"]
+    assert sheet["D2"].data_type == "s" and sheet["D3"].value == "<r>x</r>"
+
+
+def test_a_report_follows_the_progress(client, comments):
+    content = "\n".join(
+        ["a\tb", *(f"ko sao\t{each.replace(chr(34), '')}" for each in comments[:50])]
+    )
+    route = "normalize_file?name=a.tsv&column=a&position=2&report=true"
+    *steps, last = map(json.loads, client.post(route, content=content).text.splitlines())
+    shares = [step["done"] for step in steps]
+    assert shares and shares == sorted(shares) and 0 <= shares[0] <= shares[-1] <= 1
+    assert last["result"]["texts"] == 100
+    assert ("ko", "không") in [(row["spelling"], row["written"]) for row in last["result"]["audit"]]
+    assert client.post(route, content=b"c\td\nko\tko").json()["error"]["code"] == "no_such_column"
+
+
+@pytest.mark.parametrize("route", ["preview_file", "normalize_file"])
+def test_a_bad_file_is_refused_for_its_own_cause(client, route):
+    book = openpyxl.Workbook()
+    for row in ["text", *(f"ko sao {number}" for number in range(50))]:
+        book.active.append([row])
+    book.save(saved := io.BytesIO())
+    whole = saved.getvalue()
+    inside = ZipFile(saved).getinfo("xl/worksheets/sheet1.xml").header_offset + 100
+    for name, content, code in [
+        ("a.xlsx", b"", "empty_file"),
+        ("a.csv", b"", "empty_file"),
+        ("a.xlsx", b"text\nko sao\n", "wrong_format"),
+        ("a.csv", whole, "wrong_format"),
+        ("a.xlsx", whole[:-200], "damaged_file"),
+        ("a.xlsx", whole[:inside] + bytes(40) + whole[inside + 40 :], "damaged_file"),
+        ("a.csv", "text\nkhông có".encode("cp1258"), "wrong_encoding"),
+        ("a.xls", whole, "unsupported_format"),
+    ]:
+        answer = client.post(f"{route}?name={name}", content=content)
+        assert (answer.status_code, answer.json()["code"]) == (422, code)
+        assert "bytenorm-" not in answer.text
