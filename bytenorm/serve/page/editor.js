@@ -1,140 +1,217 @@
 // Results as you type, with each change open to another reading.
-import { ask, byId, element, percent, settings, tell } from "./parts.js";
-import { say } from "./words.js";
+import { offer } from "./choices.js";
+import { remember } from "./dictionary.js";
+import { SURE, byId, element, percent, phrase, tell, tellProblem } from "./parts.js";
+import { ask, newestOnly } from "./service.js";
+import { settings } from "./settings.js";
+import { difference, follow, inUnits, isSamePlace, neighbours, overlap, withPicks } from "./spans.js";
+import { readStored, store } from "./storage.js";
 
-const EXAMPLES = [
-  "sp dùng ổn, giao nhanh lém 😍 mà nv tư vấn hơi lâu. mn nên mua thử nhaaa",
-  "hom nay troi dep qua di choi ko",
-  "Ko bít nữa, để t hỏi ny xem có đi đc k :))",
-];
-const SURE = 0.8;
-const [input, output, status, dialog] = ["input", "output", "status", "choices"].map(byId);
+// Pauses, in milliseconds. An input method builds "được" out of "dduowcj", and half a word is not
+// worth showing. But phone keyboards compose until the next space, so a long pause ends a word too.
+const AFTER_TYPING = 120;
+const WHILE_COMPOSING = 1200;
+const BEFORE_SAYING_BUSY = 300;
 
-// The server counts code points, and JavaScript's strings don't, so the text is kept as a list.
-let letters = [];
-let edits = [];
-let picks = new Map(); // by an edit's start: what the user wants there
+const [input, output, status] = ["input", "output", "status"].map(byId);
+const newRequest = newestOnly();
+
+let text = "";
+let edits = []; // the last answer's, moved along with the text
+let picks = []; // edits that have the `reading` that the user chose, and the `mode` it was chosen in
+let marks = new Map(); // from each highlighted element to its edit or pick
+let latest = null; // the request for the text and settings as they are now, once it is made
+let selectionStart = Infinity;
 let timer;
-let latest = 0;
-let examples = 0;
+let isPressed = false;
+let isRenderDue = false;
 
-export async function refresh() {
-  const mine = ++latest;
-  const text = input.value;
-  const { route, options } = settings();
-  byId("output-title").textContent = say(route === "speak" ? "spoken" : "standard");
-  byId("threshold").value = say("threshold", percent(options.min_confidence));
-  try {
-    const result = await (await ask(route, { json: { text, ...options } })).json();
-    if (mine !== latest) return;
-    const typed = Array.from(text);
-    picks = carried(picks, letters, typed);
-    [letters, edits] = [typed, result.edits];
-    render();
-  } catch (error) {
-    if (mine !== latest) return;
-    output.replaceChildren();
-    tell(status, error.message, true);
-  }
-}
+const typed = (span) => span.original.normalize("NFC");
+const reading = (span) => span.reading ?? span.replacement;
+// Joining a letter to its marks changes nothing that a reader sees.
+const isVisible = (span) => typed(span) !== span.replacement;
 
-// A pick stays with its word while the text before or after it is edited.
-function carried(old, before, after) {
-  const most = Math.min(before.length, after.length);
-  let head = 0;
-  let tail = 0;
-  while (head < most && before[head] === after[head]) head++;
-  while (head + tail < most && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  const moved = new Map();
-  for (const [start, pick] of old) {
-    if (start + pick.length <= head) moved.set(start, pick);
-    else if (start >= before.length - tail) moved.set(start + after.length - before.length, pick);
-  }
-  return moved;
-}
-
-function reading(edit) {
-  const pick = picks.get(edit.start);
-  return pick?.length === edit.end - edit.start ? pick.text : edit.replacement;
-}
-
-function render() {
-  const pieces = document.createDocumentFragment();
-  let at = 0;
-  for (const [number, edit] of edits.entries()) {
-    const text = reading(edit);
-    const look = text === edit.original ? "undone" : edit.confidence < SURE && text === edit.replacement ? "unsure" : "";
-    const title = `${edit.original} → ${edit.replacement} (${percent(edit.confidence)})`;
-    const mark = element("span", { className: `change ${look}`, tabIndex: 0, role: "button", ariaHasPopup: "dialog", title }, text);
-    mark.dataset.edit = number;
-    pieces.append(letters.slice(at, edit.start).join(""), mark);
-    at = edit.end;
-  }
-  output.replaceChildren(pieces, letters.slice(at).join(""));
-  const count = edits.filter((edit) => reading(edit) !== edit.original).length;
-  tell(status, edits.length ? say("changes", count) : letters.length ? say("unchanged") : "");
-}
-
-function offer(mark) {
-  const edit = edits[mark.dataset.edit];
-  const readings = [[edit.replacement, edit.confidence], ...edit.alternatives].filter(([text]) => text !== edit.original);
-  const options = [...readings.map(([text, share]) => [text, percent(share)]), [edit.original, say("undo")]];
-  byId("choices-title").textContent = say(edit.kind);
-  byId("options").replaceChildren(
-    ...options.map(([text, note]) => {
-      const onclick = () => {
-        picks.set(edit.start, { text, length: edit.end - edit.start });
-        dialog.close();
-        render();
-        output.querySelector(`[data-edit="${mark.dataset.edit}"]`)?.focus();
-      };
-      const ariaPressed = String(text === reading(edit));
-      return element("button", { type: "button", onclick, ariaPressed }, element("span", {}, text), element("small", {}, note));
-    }),
-  );
-  dialog.showModal();
-  const { left, top, bottom } = mark.getBoundingClientRect();
-  const fitsBelow = bottom + dialog.offsetHeight + 12 < innerHeight;
-  dialog.style.left = `${Math.max(8, Math.min(left, document.documentElement.clientWidth - dialog.offsetWidth - 8))}px`;
-  dialog.style.top = `${fitsBelow ? bottom + 6 : Math.max(8, top - dialog.offsetHeight - 6)}px`;
-}
-
-function soon() {
-  clearTimeout(timer);
-  timer = setTimeout(refresh, 120);
-}
-
-// An input method builds "được" out of "dduowcj", and half a word is not worth showing. But phone
-// keyboards compose until the next space, so a pause counts as the end of the word too.
-input.addEventListener("input", (event) => {
-  clearTimeout(timer);
-  timer = setTimeout(refresh, event.isComposing ? 1200 : 120);
-});
-input.addEventListener("compositionend", soon);
-byId("boldness").addEventListener("input", soon);
-byId("mode").addEventListener("change", refresh);
-byId("example").addEventListener("click", () => {
-  input.value = EXAMPLES[examples++ % EXAMPLES.length];
+export function startEditor() {
+  const saved = JSON.parse(readStored("sessionStorage", "editor"));
+  if (saved && !input.value) [input.value, picks] = [saved.text, saved.picks];
+  text = input.value;
   refresh();
-});
-output.addEventListener("click", ({ target }) => target.dataset.edit && offer(target));
-output.addEventListener("keydown", (event) => {
-  if (!event.target.dataset.edit || !["Enter", " "].includes(event.key)) return;
-  event.preventDefault();
-  offer(event.target);
-});
-dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
-dialog.addEventListener("keydown", (event) => {
-  const next = { ArrowDown: event.target.nextElementSibling, ArrowUp: event.target.previousElementSibling }[event.key];
-  if (next) event.preventDefault();
-  next?.focus();
-});
-byId("copy").addEventListener("click", async () => {
+}
+
+export function replaceRange(start, end, replacement) {
+  selectionStart = start;
+  input.setRangeText(replacement, start, end, "end");
+  input.dispatchEvent(new Event("input"));
+}
+
+// Ask now, unless that is done. The promise says how the request ended.
+function refresh() {
+  clearTimeout(timer);
+  latest ??= request();
+  return latest;
+}
+
+function refreshAfter(pause) {
+  if (status.querySelector('[data-say="copied"]')) tell(status); // it is no longer the result
+  newRequest();
+  latest = null;
+  clearTimeout(timer);
+  timer = setTimeout(refresh, pause);
+}
+
+async function request() {
+  const { route, options } = settings();
+  const signal = newRequest();
+  const slow = setTimeout(() => signal.aborted || showBusy(), BEFORE_SAYING_BUSY);
   try {
-    await navigator.clipboard.writeText(output.textContent);
-    tell(status, say("copied"));
+    const answer = text ? await ask(route, { json: { text, ...options }, signal }) : { edits: [] };
+    edits = inUnits(text, answer.edits);
+    render();
+    return "answered";
+  } catch (problem) {
+    if (signal.aborted) return "superseded";
+    latest = null;
+    output.ariaBusy = "false";
+    output.replaceChildren();
+    tellProblem(status, problem, refresh);
+    return "failed";
+  } finally {
+    clearTimeout(slow);
+  }
+}
+
+function showBusy() {
+  output.ariaBusy = "true";
+  tell(status, phrase("working"));
+}
+
+// The result, as stretches of plain text and the spans between them.
+function pieces() {
+  const { mode } = settings();
+  const made = [];
+  let at = 0;
+  for (const span of withPicks(text, edits, picks.filter((pick) => pick.mode === mode))) {
+    made.push(text.slice(at, span.start));
+    made.push(isVisible(span) ? span : span.replacement);
+    at = span.end;
+  }
+  return [...made, text.slice(at)];
+}
+
+function look(span) {
+  if (reading(span) === typed(span)) return "undone";
+  return span.reading === undefined && span.confidence < SURE ? "unsure" : "";
+}
+
+function render(focused = marks.get(document.activeElement)) {
+  isRenderDue = isPressed; // a mark that is replaced under the pointer gets no click
+  if (isPressed) return;
+  const fragment = document.createDocumentFragment();
+  marks = new Map();
+  for (const piece of pieces()) fragment.append(typeof piece === "string" ? piece : newMark(piece));
+  output.replaceChildren(fragment);
+  output.ariaBusy = "false";
+  if (focused) markAt(focused)?.focus();
+  const count = [...marks.values()].filter((span) => reading(span) !== typed(span)).length;
+  tell(status, text && (marks.size ? phrase("changes", { count }) : phrase("unchanged")));
+}
+
+function newMark(span) {
+  const title = `${typed(span)} → ${span.replacement} (${percent(span.confidence)})`;
+  const properties = { className: `change ${look(span)}`, tabIndex: 0, role: "button", ariaHasPopup: "dialog", title };
+  const mark = element("span", properties, reading(span));
+  marks.set(mark, span);
+  return mark;
+}
+
+function markAt(place) {
+  return [...marks].find(([, span]) => isSamePlace(span, place))?.[0];
+}
+
+function dropPicksAt(span) {
+  const { mode } = settings();
+  picks = picks.filter((pick) => pick.mode !== mode || !overlap(pick, span));
+}
+
+async function choose(mark) {
+  const span = marks.get(mark);
+  if (text.slice(span.start, span.end) !== span.original) return; // it has just been typed over
+  const choice = await offer(mark, span, typed(span), reading(span));
+  if (!choice) return markAt(span)?.focus();
+  dropPicksAt(span);
+  const pick = { ...span, reading: choice.reading, mode: settings().mode, neighbours: neighbours(text, span) };
+  picks.push(pick);
+  render(pick);
+  if (choice.always) saveForGood(pick);
+}
+
+async function saveForGood(pick) {
+  try {
+    const saved = await remember(typed(pick), pick.reading);
+    if (!(await settled())) return;
+    // Where the entry now gives the same reading, the pick would only outlive the entry.
+    const given = edits.find((edit) => isSamePlace(edit, pick))?.replacement ?? typed(pick);
+    if (given === pick.reading) dropPicksAt(pick);
+    render();
+    tell(status, saved);
+  } catch (problem) {
+    tellProblem(status, problem);
+  }
+}
+
+// Wait for the result of the text as it is now, even if that changes meanwhile. False if it fails.
+async function settled() {
+  let outcome;
+  do outcome = await refresh();
+  while (outcome === "superseded");
+  return outcome === "answered";
+}
+
+async function copy() {
+  if (!(await settled())) return;
+  if (!text) return tell(status, phrase("nothingToCopy"));
+  const result = pieces().map((piece) => (typeof piece === "string" ? piece : reading(piece))).join("");
+  try {
+    await navigator.clipboard.writeText(result);
+    tell(status, phrase("copied"));
   } catch {
     getSelection().selectAllChildren(output); // plain HTTP from another machine has no clipboard
-    tell(status, say(document.execCommand("copy") ? "copied" : "selected"));
+    tell(status, phrase(document.execCommand("copy") ? "copied" : "selected"));
   }
+}
+
+input.addEventListener("beforeinput", ({ inputType }) => {
+  const isAtSelection = !inputType.startsWith("history") && inputType !== "insertFromDrop";
+  selectionStart = isAtSelection ? input.selectionStart : Infinity;
 });
+input.addEventListener("input", ({ isComposing }) => {
+  if (input.value !== text) {
+    const change = difference(text, input.value, selectionStart, input.selectionEnd);
+    [edits, picks] = [follow(edits, change), follow(picks, change)];
+  }
+  text = input.value;
+  selectionStart = Infinity;
+  refreshAfter(isComposing ? WHILE_COMPOSING : AFTER_TYPING);
+});
+input.addEventListener("compositionend", () => refreshAfter(AFTER_TYPING));
+byId("mode").addEventListener("change", () => ([edits, marks] = [[], new Map()]));
+document.addEventListener("settings", () => refreshAfter(AFTER_TYPING));
+document.addEventListener("dictionary", () => refreshAfter(0));
+for (const kind of ["pagehide", "visibilitychange"]) {
+  addEventListener(kind, () => store("sessionStorage", "editor", JSON.stringify({ text, picks })));
+}
+
+byId("copy").addEventListener("click", copy);
+output.addEventListener("click", ({ target }) => marks.has(target) && choose(target));
+output.addEventListener("keydown", (event) => {
+  if (!marks.has(event.target) || !["Enter", " "].includes(event.key)) return;
+  event.preventDefault();
+  choose(event.target);
+});
+output.addEventListener("pointerdown", ({ target, button }) => (isPressed = marks.has(target) && button === 0));
+for (const kind of ["click", "pointercancel", "keydown"]) {
+  addEventListener(kind, () => {
+    isPressed = false;
+    if (isRenderDue) render();
+  });
+}

@@ -1,36 +1,38 @@
-// What the page's three tools share. Text only ever enters the page as text nodes.
-import { say } from "./words.js";
+// The pieces that the page is built of. Text only ever enters the page as text nodes.
+import { canSay, saying } from "./language.js";
+
+export const SURE = 0.8; // a change with less confidence is shown in amber
 
 export const byId = (id) => document.getElementById(id);
-export const percent = (share) => `${Math.round(100 * share)}%`;
+export const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`);
 
+// A child that is false, null or empty is left out.
 export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
+  made.append(...children.filter(Boolean));
   return made;
 }
 
-export function tell(place, message, isError = false) {
-  place.replaceChildren(message);
-  place.classList.toggle("error", isError);
+export const phrase = (key, values) => saying(element("span"), key, values);
+
+export function button(key, onclick, className = "small") {
+  return saying(element("button", { type: "button", className, onclick }), key);
 }
 
-export async function ask(address, { json, ...options } = {}) {
-  const headers = { "X-Requested-With": "page" };
-  if (json) {
-    Object.assign(options, { method: "POST", body: JSON.stringify(json) });
-    headers["Content-Type"] = "application/json";
-  }
-  const response = await fetch(address, { ...options, headers }).catch(() => {
-    throw new Error(say("offline"));
-  });
-  if (response.ok) return response;
-  const problem = await response.json().catch(() => ({ detail: response.statusText }));
-  throw Object.assign(new Error(response.status === 413 ? say("tooLarge") : problem.detail), problem);
+export function tell(place, ...parts) {
+  place.replaceChildren(...parts.filter(Boolean));
+  place.classList.remove("error");
 }
 
-export function settings() {
-  const [route, language, style] = byId("mode").value.split(" ");
-  const least = (100 - byId("boldness").valueAsNumber) / 100;
-  return { route, options: { min_confidence: least, ...(language && { language }), ...(style && { style }) } };
+export function tellError(place, ...parts) {
+  tell(place, ...parts);
+  place.classList.add("error");
+}
+
+// What went wrong, in the page's language. A request that the page itself ended is no problem.
+export function tellProblem(place, problem, retry) {
+  if (problem.name === "AbortError") return;
+  const key = canSay(`problem.${problem.code}`) ? `problem.${problem.code}` : "problem.other";
+  const sentence = phrase(key, problem.facts ?? { detail: problem.message });
+  tellError(place, sentence, retry && problem.mayPass && button("retry", retry));
 }

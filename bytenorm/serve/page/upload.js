@@ -1,51 +1,85 @@
-// A dropped file comes back as xlsx.
-import { ask, byId, element, settings, tell } from "./parts.js";
-import { say } from "./words.js";
+// A dropped file is previewed, then normalized, and comes back as xlsx.
+import { byId, percent, phrase, tell, tellError, tellProblem } from "./parts.js";
+import { chosen, showPreview } from "./preview.js";
+import { hideReport, showReport } from "./report.js";
+import { Problem, ask, askWithProgress, newestOnly } from "./service.js";
+import { settings } from "./settings.js";
 
 const LARGEST = 20 << 20;
-const [drop, columns, status] = ["drop", "columns", "file-status"].map(byId);
+const ABOUT_ENCODING = ["wrong_encoding", "unmarked_utf16"];
+const [drop, encoding, progress, status] = ["drop", "encoding", "progress", "file-status"].map(byId);
+const newRequest = newestOnly();
 let file;
-let address;
 
-async function send(column) {
-  const sent = file;
-  const { route, options } = settings();
-  const query = new URLSearchParams({ name: sent.name, only_diacritics: route === "restore_diacritics", ...options, ...(column && { column }) });
-  if (sent.size > LARGEST) return tell(status, say("tooLarge"), true);
-  tell(status, say("working", sent.name));
+function setWorking(isWorking) {
+  byId("working").hidden = !isWorking;
+  byId("file-choices").disabled = isWorking;
+  progress.removeAttribute("value"); // until a share is known
+}
+
+// Do one step with the file, which can be cancelled, or tried again if it fails.
+async function step(doing, action) {
+  const signal = newRequest();
+  hideReport();
+  setWorking(true);
+  tell(status, phrase(doing));
   try {
-    const result = await (await ask(`normalize_file?${query}`, { method: "POST", body: sent })).blob();
-    if (sent !== file) return;
-    URL.revokeObjectURL(address);
-    address = URL.createObjectURL(result);
-    const download = `${sent.name.replace(/\.[^.]*$/, "")}.normalized.xlsx`;
-    const link = element("a", { href: address, download }, say("download", download));
-    tell(status, link);
-    link.click();
-  } catch (error) {
-    if (sent !== file) return;
-    if (!error.columns?.length) return tell(status, error.message, true);
-    byId("column").replaceChildren(...error.columns.map((name) => new Option(name, name)));
-    columns.hidden = false;
-    tell(status, sent.name);
-    byId("column").focus();
+    if (file.size > LARGEST) throw new Problem({ code: "too_large" });
+    // A browser refuses to read a file that has been saved again since it was chosen.
+    const body = await file.arrayBuffer().catch(() => Promise.reject(new Problem({ code: "file_changed" })));
+    await action({ body, signal }, [["name", file.name], ["encoding", encoding.value]]);
+    tell(status);
+  } catch (problem) {
+    if (signal.aborted) return;
+    if (ABOUT_ENCODING.includes(problem.code)) byId("encoding-field").hidden = false;
+    tellProblem(status, problem, () => step(doing, action));
   }
+  setWorking(false);
+}
+
+function preview() {
+  showPreview([]);
+  step("reading", async (options, query) => showPreview((await ask("preview_file", { ...options, query })).sheets));
+}
+
+function normalize() {
+  const choices = chosen();
+  if (!choices.some(([name]) => name === "position")) return tellError(status, phrase("problem.which_column"));
+  step("working", async (options, query) => {
+    const used = settings();
+    const asked = { ...used.options, only_diacritics: used.route === "restore_diacritics", report: true };
+    query.push(...choices, ...Object.entries(asked));
+    const result = await askWithProgress("normalize_file", { ...options, query }, (done) => {
+      progress.value = done;
+      tell(status, phrase("workingShare", { share: percent(done) }));
+    });
+    showReport(file.name, result, used);
+  });
 }
 
 function take(files) {
   if (!files.length) return;
   [file] = files;
-  columns.hidden = true;
-  send();
+  byId("file-name").textContent = file.name;
+  byId("encoding-field").hidden = true;
+  encoding.selectedIndex = 0;
+  preview();
+  byId("files").scrollIntoView({ behavior: "smooth" });
 }
 
 byId("file").addEventListener("change", ({ target }) => {
   take(target.files);
   target.value = ""; // so that the same file can be chosen again
 });
-columns.addEventListener("submit", (event) => {
+encoding.addEventListener("change", preview);
+byId("file-form").addEventListener("submit", (event) => {
   event.preventDefault();
-  send(byId("column").value);
+  normalize();
+});
+byId("cancel").addEventListener("click", () => {
+  newRequest();
+  setWorking(false);
+  tell(status, phrase("cancelled"));
 });
 // Anywhere on the page, since a near miss would make the browser leave it for the file.
 for (const kind of ["dragover", "dragleave", "drop"]) {
