@@ -1,55 +1,72 @@
-"""Dev ERR with one part of a finished run taken out, and the reranker trained again without it.
+"""Both dev sets' scores with one part of a finished run taken out.
 
-To keep this quick, every reranker here learns from the labelled sentences alone.
+The reranker is trained again without it. To keep this quick, it learns from the labelled sentences
+alone. The network is not trained again.
 """
 
 import argparse
-from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
-from benchmarks.accuracy import scores
+from benchmarks.accuracy import describe, scores, wild_tally
 from bytenorm import Normalizer
 from bytenorm.finetune.cases import Cases, collect_cases
 from bytenorm.finetune.rerank import fit
 from bytenorm.finetune.stage import final_network, split
-from bytenorm.infer.pipeline import Pipeline, load_lexicon
+from bytenorm.infer.pipeline import Pipeline
 from bytenorm.lexicon.dictionary import Dictionary
-from bytenorm.lexicon.ngrams import Ngrams
+from bytenorm.lexicon.ngrams import ABSENT, FOREIGN, SLOTS, Ngrams
+from bytenorm.lexicon.senses import Inventory
+from bytenorm.model.graphs import Call
 from bytenorm.model.inputs import ALPHABET
 from bytenorm.network.live import as_graph, live
 from bytenorm.network.model import Network
 from bytenorm.training.run import Run
 
-PARTS = ("nothing", "detection head", "byte decoder", "dictionary", "n-grams")
+PARTS = (
+    "nothing",
+    "choice head",
+    "inventory",
+    "detection head",
+    "byte decoder",
+    "dictionary",
+    "n-grams",
+)
+_UNDECIDED = -2.0  # a logit at which every word gets candidates
 
 
-def pipeline(run: Run, fold: int | None, without: str, reranker: Any = None) -> Pipeline:
+def pipeline(run: Run, fold: int | None, without: str, reranker: Call | None = None) -> Pipeline:
     weights = final_network(run) if fold is None else Network.load(run.finetuned_path(fold))
     network = live(weights, run.recipe.profile)
     seen, _ = split(run.examples, fold, run.recipe.finetune.folds)
-    dictionary = Dictionary.count(seen, Dictionary.load(run.dictionary_path).mined)
-    ngrams = Ngrams.load(run.folder / "ngrams.npz")
-    encoder: Callable[..., Any] = network.encoder
+    dictionary, ngrams = Dictionary.count(seen, run.lexicon.dictionary.mined), run.lexicon.ngrams
+    encoder = network.graphs["encoder"]
 
     def undecided(*inputs: Any) -> Any:
-        vectors, detection, states = encoder(*inputs)
-        return vectors, 0 * detection - 2, states
+        vectors, detection, states, _ = encoder(*inputs)
+        return vectors, np.full_like(detection, _UNDECIDED), states
 
     if without == "detection head":
-        network.encoder = undecided
+        network.graphs["encoder"] = undecided
+    elif without == "choice head":
+        network.graphs["choice"] = lambda _, owners, __: 2 * [np.zeros(len(owners), np.float32)]
     elif without == "byte decoder":
-        network.decoder = lambda *inputs: [np.zeros((len(inputs[-1]), ALPHABET), np.float32)]
+        network.graphs["decoder"] = lambda *inputs: [
+            np.zeros((len(inputs[-1]), ALPHABET), np.float32)
+        ]
     elif without == "dictionary":
         dictionary = Dictionary({})
     elif without == "n-grams":  # single words' frequencies stay
-        table = np.zeros((1, 8), np.uint16), np.full((9, 2), 255, np.uint8)
-        ngrams = Ngrams(ngrams.words, ngrams.unigrams, 0 * ngrams.unigrams[:, :2], *table)
-    lexicon = load_lexicon(run.folder, run.recipe.profile, dictionary, ngrams)
-    return Pipeline(network, lexicon, reranker)
+        table = np.zeros((1, SLOTS), np.uint16), np.full((SLOTS + 1, 2), ABSENT, np.uint8)
+        ngrams = Ngrams(ngrams.words, ngrams.unigrams, 0 * ngrams.unigrams[:, :FOREIGN], *table)
+    lexicon = run.lexicon_with(dictionary, ngrams)
+    if without == "inventory":
+        lexicon.senses = Inventory()
+    return Pipeline(run.contract, network, lexicon, reranker)
 
 
 def main() -> None:
@@ -59,20 +76,19 @@ def main() -> None:
     parser.add_argument("--round", type=int, default=0, help="of weak supervision")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     args = parser.parse_args()
-    run, normalizer = Run(args.recipe, args.run, args.round), Normalizer()
-    folds = run.recipe.finetune.folds
+    run = Run(args.recipe, args.run, args.round)
+    folds, least = run.recipe.finetune.folds, run.recipe.thresholds.min_confidence
     for without in args.only:
         cases: list[Cases] = []
         for fold in range(folds):
             unseen = split(run.examples, fold, folds)[1]
             cases += collect_cases(pipeline(run, fold, without), unseen, 1.0)
         torch.manual_seed(0)
-        reranker = as_graph(fit(Cases.join(cases), run.recipe.rerank))
-        systems = [normalizer.with_options(rerank=rerank) for rerank in (True, False)]
-        for system in systems:
-            system.pipeline = pipeline(run, None, without, reranker)
-        errs = [scores(system)["err_word_aligned"] for system in systems]
-        print(f"without {without}: ERR {errs[0]:.2f}, and {errs[1]:.2f} with no rerank", flush=True)
+        reranker = fit(Cases.join(cases), run.contract, replace(run.recipe.rerank, epochs=12))
+        system = Normalizer(min_confidence=least)
+        system.pipeline = pipeline(run, None, without, as_graph(reranker))
+        err = scores(system)["err_word_aligned"]
+        print(f"without {without}: ERR {err:.2f}; {describe(wild_tally(system))}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,45 +1,71 @@
 """The accuracy figures of the docs. ViLexNorm's test split is not among them."""
 
 import argparse
-import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 
-from benchmarks.inputs import REVIEWS
-from bytenorm import Normalizer, evaluate
+from benchmarks import senses as abbreviated
+from benchmarks.inputs import HELD_OUT, left_out
+from bytenorm import Normalizer
 from bytenorm.corpora.named import locate
+from bytenorm.corpora.places import read_wards
+from bytenorm.evaluation.marked import ALL, Tally
+from bytenorm.evaluation.report import evaluate_marked, evaluate_pairs
 from bytenorm.evaluation.restoration import restoration
 from bytenorm.evaluation.systems import Gold
 from bytenorm.io.lines import read_lines
 from bytenorm.text.repair import nfc
+from bytenorm.text.syllables import strip_diacritics
+from bytenorm.text.tokens import Tokenizer
 
-DEV = "multilexnorm/vi/dev"
-HELD_OUT = [f"heldout/{name}.txt" for name in ("news", "wikipedia", "dialogue")]
-_LEFT_OUT = 25  # as in configs/shipped.toml
-_SENSES = {
-    "sản phẩm": "sp",
-    "nhân viên": "nv",
-    "phục vụ": "pv",
-    "sử dụng": "sd",
-    "bảo hành": "bh",
-    "khuyến mãi": "km",
-    "chuyển khoản": "ck",
-}
+DEV, WILD, TYPOS = "multilexnorm/vi/dev", "wild/dev.tsv", "typos/wikipedia.csv"
+_SAMPLES = 1000
+_COST_OF_A_WRONG_EDIT = 3  # missed ones
+_SURNAMES = frozenset("Nguyễn Trần Lê Phạm Hoàng Huỳnh Phan Vũ Võ Đặng Bùi Đỗ Ngô Đinh".split())
 
 
 def scores(normalizer: Normalizer, data: str = DEV) -> dict[str, float]:
-    found = evaluate(data, normalizer, samples=0).scores["bytenorm"]
+    found = evaluate_pairs(data, normalizer).scores["bytenorm"]
     return {metric: score.value for metric, score in found.items() if score}
 
 
+def wild_tally(normalizer: Normalizer) -> Tally:
+    return evaluate_marked(WILD, normalizer).counts[ALL]
+
+
+def describe(tally: Tally) -> str:
+    wrong, made = 100 * tally.wrong / tally.edits, 100 * tally.made_rightly / tally.needed
+    return f"wrong edits {wrong:.2f}, needed edits made {made:.2f}"
+
+
+def wild(normalizer: Normalizer) -> Iterator[str]:
+    yield str(evaluate_marked(WILD, normalizer, samples=_SAMPLES))
+
+
 def dev(normalizer: Normalizer) -> Iterator[str]:
-    yield str(evaluate(DEV, normalizer))
-    alone = scores(normalizer.with_options(rerank=False))
-    yield f"the network alone: ERR {alone['err_word_aligned']:.2f}"
-    for least in (0.2, 0.4, 0.6, 0.8, 0.9, 0.95):
-        found = scores(normalizer.with_options(min_confidence=least))
-        shown = ("precision", "recall", "err_word_aligned", "integrity")
-        yield f"at {least}: " + ", ".join(f"{name} {found[name]:.2f}" for name in shown)
+    yield str(evaluate_pairs(DEV, normalizer, samples=_SAMPLES))
+    alone = scores(normalizer.with_options(rerank=False, min_confidence=0.4))
+    yield f"the network alone, at 0.4: ERR {alone['err_word_aligned']:.2f}"
+
+
+def confidence(normalizer: Normalizer) -> Iterator[str]:
+    for least in (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95):
+        strict = normalizer.with_options(min_confidence=least)
+        found, tally = scores(strict), wild_tally(strict)
+        cost = _COST_OF_A_WRONG_EDIT * tally.wrong + tally.needed - tally.made_rightly
+        shown = (
+            f"{name} {found[name]:.2f}" for name in ("precision", "recall", "err_word_aligned")
+        )
+        yield f"at {least}: {describe(tally)}, cost {cost}; on ViLexNorm, {', '.join(shown)}"
+
+
+def typos(normalizer: Normalizer) -> Iterator[str]:
+    counts = evaluate_pairs(TYPOS, normalizer).counts["bytenorm"]
+    detected = counts.made - counts.harmed
+    yield f"{TYPOS}: ERR {100 * (counts.right - counts.harmed) / counts.needed:.2f}"
+    yield f"    detection F1 {200 * detected / (counts.made + counts.needed):.2f}"
+    yield f"    {counts.made - counts.right} of {counts.made} edits are wrong"
 
 
 def integrity(normalizer: Normalizer) -> Iterator[str]:
@@ -59,25 +85,46 @@ def restore(normalizer: Normalizer) -> Iterator[str]:
         yield f"{name}: " + ", ".join(f"{way} {share:.2f}" for way, share in found.items())
 
 
+def names(normalizer: Normalizer) -> Iterator[str]:
+    wards = [", ".join(ward) for ward in left_out(read_wards("places.tsv"))]
+    yield f"addresses of {len(wards)} wards left out: {_wholly_restored(normalizer, wards):.1f}%"
+    people = sorted(set(_full_names()))
+    for case in (str.title, str.upper):
+        share = _wholly_restored(normalizer, list(map(case, people)))
+        yield f"{len(people)} full names, {case.__name__}: {share:.1f}%"
+
+
+def _wholly_restored(normalizer: Normalizer, texts: Sequence[str]) -> float:
+    key = Tokenizer().key
+    restored = normalizer.restore_diacritics(map(strip_diacritics, texts))
+    return 100 * sum(key(a) == key(b) for a, b in zip(texts, restored, strict=True)) / len(texts)
+
+
+def _full_names() -> Iterator[str]:
+    """Three or four capitalized words that start with a common surname, in held-out news."""
+    for line in read_lines(locate(HELD_OUT[0])):
+        words = [token.text for token in Tokenizer().tokens(nfc(line))]
+        for at, word in enumerate(words):
+            if word in _SURNAMES and not (at and words[at - 1].istitle()):
+                name = list(takewhile(lambda each: each.istitle() and len(each) > 1, words[at:]))
+                if len(name) in (3, 4):
+                    yield " ".join(name)
+
+
 def senses(normalizer: Normalizer) -> Iterator[str]:
-    """Reviews that training left out, with one phrase abbreviated wherever it occurs."""
-    reviews = [nfc(line) for line in read_lines(locate(REVIEWS))][_LEFT_OUT - 1 :: _LEFT_OUT]
-    totals = Counter[bool]()
-    for phrase, short in _SENSES.items():
-        split = [re.split(rf"(?i)\b{phrase}\b", review) for review in reviews]
-        split = [pieces for pieces in split if len(pieces) > 1]
-        right = Counter[bool]()
-        for pieces, edits in zip(split, normalizer.explain(map(short.join, split)), strict=True):
-            made = {edit.start: edit.replacement.lower() for edit in edits}
-            starts = (len(short.join(pieces[:at])) for at in range(1, len(pieces)))
-            right.update(made.get(start) == phrase for start in starts)
-        totals += right
-        yield f"{short} for {phrase}: {right[True]} of {right.total()}"
-    yield f"all: {100 * totals[True] / totals.total():.1f}% of {totals.total():,}"
+    for listed in (abbreviated.inventory_senses, abbreviated.withheld_senses):
+        found = abbreviated.outcomes(normalizer, listed())
+        shares = ", ".join(
+            f"{name} {share:.1f}" for name, share in abbreviated.summary(found).items()
+        )
+        cases = sum(each.total() for each in found.values())
+        yield f"{listed.__name__}, {len(found):,} in {cases:,} sentences: {shares}"
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (dev, integrity, restore, senses)}
+    every: tuple[Callable[[Normalizer], Iterator[str]], ...]
+    every = wild, dev, confidence, senses, typos, integrity, restore, names
+    parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--model")

@@ -17,7 +17,7 @@ import ftfy
 
 from bytenorm import Normalizer
 from bytenorm.corpora.named import locate
-from bytenorm.evaluation.report import table
+from bytenorm.evaluation.layout import table
 from bytenorm.io.lines import read_lines
 from bytenorm.text.garbled import viqr
 from bytenorm.text.garbled.fonts import TCVN3, VNI

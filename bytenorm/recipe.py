@@ -12,6 +12,8 @@ from bytenorm.corpora.pairs import COLUMNS
 from bytenorm.corpora.texts import WORDFREQ
 from bytenorm.errors import BytenormError
 from bytenorm.io.lines import read_lines
+from bytenorm.model.contract import Thresholds
+from bytenorm.model.inputs import PACKERS
 from bytenorm.noise.noiser import NoiseSettings
 from bytenorm.text.profile import Profile
 
@@ -22,8 +24,11 @@ class Text:
 
     path: str
     """A file or folder, `hub:NAME` for a Hugging Face data set, or `wordfreq:LANGUAGE`."""
-    kind: Literal["formal", "colloquial", "comments", "foreign", "words"] = "formal"
-    """`colloquial` is spelt right; `comments` are not; `foreign` must be left alone."""
+    kind: Literal["formal", "colloquial", "comments", "foreign", "words", "places"] = "formal"
+    """`colloquial` is spelt right; `comments` are not; `foreign` must be left alone.
+
+    `places` is a table of wards, with their districts and provinces, to make addresses from.
+    """
     share: float = 1.0
     """Its weight in the pretraining mix."""
     column: str = "text"
@@ -48,19 +53,53 @@ class Data:
     """Unchecked `spelling<TAB>standard` lines. Only those that the comments bear out are used."""
     patterns: str | None = None
     """More `pattern<TAB>replacement` lines, for the reranker to weigh."""
+    more: tuple[str, ...] = ()
+    """More labelled files to train on: pairs, or sentences with marks."""
+    slips: tuple[str, ...] = ()
+    """Labelled files on which the mix of misspellings is measured. No weight is trained on them."""
+    senses: str | None = None
+    """More rows for the inventory of senses."""
 
 
 @dataclass(frozen=True)
 class Architecture:
     backbone: Literal["compact", "byt5"] = "compact"
     checkpoint: str = "google/byt5-small"
-    """ByT5 only: a hub name or a folder. The other settings are the compact backbone's."""
+    """ByT5 only: a hub name or a folder."""
+    choice: int = 0
+    """The size of the choice head's query; 0 for no such head, and so no dense pretraining."""
+    buckets: int = 32_768
+    """Rows in the tables of hashed spellings and candidates. The rest is the compact backbone's."""
     width: int = 192
     dilations: tuple[int, ...] = (1, 1, 2, 3)
     """One sentence layer each."""
     decoder_layers: int = 2
-    buckets: int = 32_768
-    """Rows in the table of hashed spellings."""
+    pairs: int = 0
+    """Rows in the table of hashed pairs of neighbouring words."""
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return tuple(
+            name for name in PACKERS[self.backbone].inputs if name != "pairs" or self.pairs
+        )
+
+
+@dataclass(frozen=True)
+class Dense:
+    """The share of each kind of sentence, in pretraining a choice head on Vietnamese."""
+
+    natural: float = 0.32
+    """Noise at the estimated rates."""
+    bare: float = 0.24
+    """Every mark is stripped."""
+    rivals: float = 0.12
+    """One word in seven is misspelt."""
+    senses: float = 0.22
+    """A window around a phrase of the inventory, abbreviated."""
+    unknown: float = 0.05
+    """The same for a phrase that the inventory lacks, so the abbreviation should stay."""
+    stay: float = 0.05
+    """A window around a letter, unit, brand or word that only looks like teen code."""
 
 
 @dataclass(frozen=True)
@@ -74,10 +113,12 @@ class Schedule:
     warmup: int = 50
     decay: float = 0.4
     """The share of the steps, at the end, over which the rate falls to nothing."""
+    pair_rate: float = 2.0
+    """Multiplies the rate for the table of pairs. At 0 the table is left as it is."""
     weight_decay: float = 0.05
     dropout: float = 0.0
     alpha: float = 1.0
-    """The loss is alpha * normalization + beta * detection."""
+    """The loss is alpha * (normalization + choice) + beta * detection."""
     beta: float = 1.0
     save_every: int = 200
     keep: Literal["last", "best"] = "last"
@@ -92,7 +133,14 @@ class Schedule:
 
 
 @dataclass(frozen=True)
+class Pretraining(Schedule):
+    start: str | None = None
+    """A model folder of the same shape, or "shipped", whose weights to go on from."""
+
+
+@dataclass(frozen=True)
 class Tuning(Schedule):
+    pair_rate: float = 0.0
     steps: int = 300
     learning_rate: float = 5e-4
     decay: float = 0.9
@@ -108,6 +156,8 @@ class Tuning(Schedule):
 @dataclass(frozen=True)
 class Finetuning(Tuning):
     keep: Literal["last", "best"] = "best"
+    written: tuple[str, ...] = ()
+    """Labelled files that were written to teach, so their words are not counted as people's."""
     folds: int = 4
     """The reranker learns from this many more networks, each of which has not seen one fold."""
     merge: bool = False
@@ -145,8 +195,12 @@ class Reranking:
     synthetic_sentences: int = 30_000
     clean_sentences: int = 0
     """Sentences with no noise at all. With more of them, fewer right words are changed."""
+    lessons: int = 0
+    """Sentences with a rare sense, an unknown one, or a token that must stay."""
     synthetic_weight: float = 0.3
-    """What a token of either kind counts for, beside a labelled one."""
+    """What a token of these kinds counts for, beside a labelled one."""
+    written_weight: float = 0.5
+    """The same for `finetune.written`."""
     epochs: int = 12
     width: int = 64
     ngrams: int = 3_600_000
@@ -170,12 +224,16 @@ class Recipe:
     seed: int = 0
     precision: Literal["auto", "fp32", "bf16"] = "auto"
     """`auto` is bf16 where the hardware has it."""
+    workers: int = 0
+    """Processes that make batches beside each training process. They change no result."""
     profile: Profile = field(default_factory=Profile)
     noise: NoiseSettings = field(default_factory=NoiseSettings)
     network: Architecture = field(default_factory=Architecture)
-    pretrain: Schedule = field(default_factory=Schedule)
+    dense: Dense = field(default_factory=Dense)
+    pretrain: Pretraining = field(default_factory=Pretraining)
     finetune: Finetuning = field(default_factory=Finetuning)
     rerank: Reranking = field(default_factory=Reranking)
+    thresholds: Thresholds = field(default_factory=Thresholds)
     weak: WeakSupervision = field(default_factory=WeakSupervision)
     adapt: Adaptation = field(default_factory=Adaptation)
     card: Card = field(default_factory=Card)

@@ -8,7 +8,7 @@ import pytest
 import bytenorm
 
 PACKAGE = Path(bytenorm.__file__).parent
-ORDER = """errors text io corpora noise recipe lexicon model infer spoken evaluation files glossary
+ORDER = """errors text io corpora noise lexicon model recipe infer spoken evaluation files glossary
 serve network training pretrain finetune cli""".split()
 KNOW_TORCH = {"network", "training", "pretrain", "finetune"}
 

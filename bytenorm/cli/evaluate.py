@@ -11,7 +11,10 @@ from bytenorm.errors import BytenormError
 def add_commands(commands: Any) -> None:
     parser = add_command(commands, "evaluate", _evaluate, "score a model or a system's output")
     add = parser.add_argument
-    add("data", help="a named set such as vilexnorm/dev, a pair file, or clean text")
+    add(
+        "data",
+        help="a named set such as vilexnorm/dev, pairs, marked sentences or clean text",
+    )
     add(
         "--predictions",
         metavar="FILE",
@@ -48,8 +51,8 @@ def _evaluate(args: argparse.Namespace) -> None:
 
 
 def _stress(args: argparse.Namespace) -> None:
+    from bytenorm.evaluation.layout import table
     from bytenorm.evaluation.plots import check_plot, plot_robustness
-    from bytenorm.evaluation.report import table
     from bytenorm.evaluation.restoration import restoration
     from bytenorm.evaluation.robustness import robustness
     from bytenorm.evaluation.systems import Gold

@@ -103,9 +103,9 @@ def make_normalizer(args: argparse.Namespace, *, stored: bool = False) -> Normal
         except BytenormError as error:
             error.option = None  # the command's file options are about its input
             raise
-    threshold = {} if args.min_confidence is None else {"min_confidence": args.min_confidence}
     return Normalizer(
         args.model,
+        min_confidence=args.min_confidence,
         keep=args.keep,
         replacements=replacements | {word: word for word in args.keep} | dict(args.replace),
         tone_style={"old": "hòa", "new": "hoà"}.get(args.tone_style, args.tone_style),  # type: ignore[arg-type]
@@ -114,7 +114,6 @@ def make_normalizer(args: argparse.Namespace, *, stored: bool = False) -> Normal
         rerank=not args.no_rerank,
         device=args.device,
         segmented=args.segmented,
-        **threshold,
     )
 
 

@@ -10,8 +10,8 @@ from statistics import mean
 from bytenorm.corpora.named import locate, named_sets
 from bytenorm.corpora.pairs import format_norm
 from bytenorm.errors import BytenormError
+from bytenorm.evaluation.layout import cell, table
 from bytenorm.evaluation.metrics import Score, Sentences, count_all, paired_test, score
-from bytenorm.evaluation.report import cell, table
 from bytenorm.evaluation.systems import Gold, most_frequent_replacement, read_output
 from bytenorm.infer.normalizer import Normalizer
 

@@ -20,6 +20,10 @@ def calibration_error(gold: Gold, edits: Sequence[Sequence[Edit]]) -> float | No
             at = bisect(starts, edit.start) - 1
             confidences.append(edit.confidence)
             right.append(output[at] == standard[at])
+    return expected_calibration_error(confidences, right)
+
+
+def expected_calibration_error(confidences: Sequence[float], right: Sequence[bool]) -> float | None:
     if not right:
         return None
     bins = np.minimum(np.multiply(confidences, _BINS).astype(int), _BINS - 1)

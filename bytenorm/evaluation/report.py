@@ -7,10 +7,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from bytenorm import __version__
+from bytenorm.corpora.marked import is_marked, read_marked
 from bytenorm.corpora.named import locate
 from bytenorm.corpora.pairs import COLUMNS
 from bytenorm.errors import BytenormError
 from bytenorm.evaluation.calibration import calibration_error
+from bytenorm.evaluation.layout import cell, table
+from bytenorm.evaluation.marked import MarkedReport, edits_between, score_marked
 from bytenorm.evaluation.metrics import METRICS, Counts, Score, count_all, score, spelling, total
 from bytenorm.evaluation.systems import (
     Gold,
@@ -19,6 +22,7 @@ from bytenorm.evaluation.systems import (
     training_set_of,
 )
 from bytenorm.infer.normalizer import Normalizer
+from bytenorm.io.lines import read_lines
 from bytenorm.text.edits import apply_to_tokens
 
 _TITLES = {
@@ -60,15 +64,6 @@ class Report:
         return f"{table(rows)}\n\n{self.signature}"
 
 
-def table(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-
-
-def cell(each: Score | None) -> str:
-    return f"{each.value:6.2f} [{each.low:.2f}, {each.high:.2f}]" if each else "     -"
-
-
 def evaluate(
     data: str | Path,
     system: Normalizer | str | Path | None = None,
@@ -77,16 +72,60 @@ def evaluate(
     columns: Sequence[str] = COLUMNS,
     samples: int = 1000,
     seed: int = 0,
-) -> Report:
+) -> Report | MarkedReport:
     """Score `system`, a normalizer or the path of an output file, on `data`.
+
+    Sentences with marks get a `MarkedReport`, and anything else a `Report`.
 
     `train` gives the MFR baseline and says which spellings are unseen. It is found by itself for
     a named set, and for a `dev` or `test` file with a `train` file beside it.
     """
     if samples < 0 or seed < 0:
         raise BytenormError("samples and seed can't be negative")
+    if is_marked(data, columns):
+        return evaluate_marked(data, system, samples=samples, seed=seed)
+    return evaluate_pairs(data, system, train=train, columns=columns, samples=samples, seed=seed)
+
+
+def evaluate_marked(
+    data: str | Path, system: Normalizer | str | Path | None, *, samples: int = 0, seed: int = 0
+) -> MarkedReport:
+    sentences = read_marked(data)
+    texts = [sentence.text for sentence in sentences]
+    signature: dict[str, object] = {"data": _stamp(data), "sentences": len(texts)}
+    if isinstance(system, str | Path):
+        outputs = [line for line in read_lines(locate(system)) if line.strip()]
+        if len(outputs) != len(texts):
+            raise BytenormError(
+                f"{system} has {len(outputs)} sentences, and the marked data has {len(texts)}"
+            )
+        edits = [list(edits_between(*pair)) for pair in zip(texts, outputs, strict=True)]
+        signature["output"] = _stamp(system)
+    else:
+        system = system or Normalizer()
+        edits = system.explain(texts)
+        signature |= _settings(system)
+    return score_marked(
+        sentences,
+        edits,
+        calibrated=isinstance(system, Normalizer),
+        samples=samples,
+        seed=seed,
+        signature=_signed(signature, samples, seed),
+    )
+
+
+def evaluate_pairs(
+    data: str | Path,
+    system: Normalizer | str | Path | None,
+    *,
+    train: str | Path | None = None,
+    columns: Sequence[str] = COLUMNS,
+    samples: int = 0,
+    seed: int = 0,
+) -> Report:
     gold = Gold.read(data, columns)
-    signature = {
+    signature: dict[str, object] = {
         "data": _stamp(data),
         "sentences": len(gold.source),
         "tokens": "whitespace",
@@ -111,10 +150,10 @@ def evaluate(
         seen |= {
             *dictionary.labelled,
             *dictionary.mined,
+            *(sense.spelling for sense in system.pipeline.lexicon.senses),
             *map(spelling, system.options.replacements),
         }
-        signature |= {"model": system.config.fingerprint, **_settings(system)}
-    signature |= {"bootstrap": samples, "seed": seed, "version": __version__}
+        signature |= _settings(system)
 
     counts = {
         name: count_all(gold.source, gold.standard, output, seen)
@@ -125,9 +164,14 @@ def evaluate(
     return Report(
         {name: {metric: each[metric] for metric in metrics} for name, each in scores.items()},
         {name: total(each) for name, each in counts.items()},
-        "|".join(f"{key}:{value}" for key, value in signature.items()),
+        _signed(signature, samples, seed),
         calibration,
     )
+
+
+def _signed(signature: dict[str, object], samples: int, seed: int) -> str:
+    whole = signature | {"bootstrap": samples, "seed": seed, "version": __version__}
+    return "|".join(f"{key}:{value}" for key, value in whole.items())
 
 
 def _digest(content: bytes) -> str:
@@ -140,8 +184,8 @@ def _stamp(source: str | Path) -> str:
 
 
 def _settings(normalizer: Normalizer) -> dict[str, object]:
-    """The options that are set, with the caller's word lists as digests."""
-    return {
+    """The model and the options that are set, with the caller's word lists as digests."""
+    return {"model": normalizer.config.fingerprint} | {
         name: _digest(ascii(value).encode()) if name in ("keep", "replacements") else value
         for name, value in vars(normalizer.options).items()
         if value not in (None, (), {})

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from random import Random
 
+from bytenorm.evaluation.layout import table
 from bytenorm.evaluation.metrics import count_all, percent, total
-from bytenorm.evaluation.report import table
 from bytenorm.evaluation.systems import Gold
 from bytenorm.infer.normalizer import Normalizer
 from bytenorm.model.folder import RATES

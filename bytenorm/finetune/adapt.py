@@ -23,8 +23,8 @@ from bytenorm.infer.normalizer import Normalizer
 from bytenorm.infer.pipeline import Pipeline
 from bytenorm.lexicon.dictionary import Dictionary, Senses
 from bytenorm.lexicon.patterns import Patterns
+from bytenorm.lexicon.senses import Inventory
 from bytenorm.model import folder as files
-from bytenorm.network.loop import train
 from bytenorm.network.model import Network
 from bytenorm.noise.noiser import Noiser
 from bytenorm.noise.rates import Rates
@@ -46,9 +46,11 @@ def adapt(
     recipe = Run(recipe, folder).recipe
     settings = recipe.adapt
     base = Normalizer(None if settings.base in (None, "shipped") else settings.base)
-    if not (base.folder / files.WEIGHTS).is_file():
-        raise files.damaged(base.folder / files.WEIGHTS)
-    run = Run(replace(recipe, profile=base.config.profile, card=_card(recipe, base)), folder)
+    network = Network.load(files.weights_of(str(base.folder)))
+    card = _card(recipe, base)
+    run = Run(
+        replace(recipe, profile=base.config.profile, network=network.shape, card=card), folder
+    )
     target = free_target(run, output)
     check_inputs(run)
     with run.stage("prepare") as accelerator:
@@ -59,8 +61,7 @@ def adapt(
         replay = Sentences(run.text_path(0), run.tokenizer)
         sample = sampler(run.examples, replay.sample, noiser, settings)
         if not (weights := run.finetuned_path()).exists():
-            network = Network.load(base.folder / files.WEIGHTS)
-            train(network, sample, settings, accelerator, weights, recipe.seed, run.judge)
+            run.train(network, sample, settings, accelerator, weights)
         if accelerator.is_main_process:
             write_model(run, sample, target)
     return target
@@ -81,6 +82,8 @@ def _prepare(run: Run, base: Normalizer) -> None:
         shutil.copyfile(base.folder / name, run.folder / name)
     more = map(locate, filter(None, [run.recipe.data.patterns]))
     Patterns.load(base.folder / files.PATTERNS, *more).save(run.patterns_path)
+    own = Inventory.load(*map(locate, filter(None, [run.recipe.data.senses])))
+    Inventory([*own, *base.pipeline.lexicon.senses]).save(run.senses_path)
 
     old = base.pipeline.lexicon.dictionary
     labelled = dict(old.labelled)

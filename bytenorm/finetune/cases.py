@@ -13,14 +13,13 @@ from bytenorm.text.examples import Example
 
 @dataclass(frozen=True)
 class Cases:
-    """A row of `votes` and `evidence` for each candidate; of the rest, for each token."""
+    """A row of `votes`, `evidence` and `right` for each candidate; of the rest, for each token."""
 
     votes: Tensor
     evidence: Tensor
+    right: Tensor
     vectors: Tensor
     sizes: Tensor
-    answers: Tensor
-    """Which of its candidates is right, or -1."""
     weights: Tensor
 
     @classmethod
@@ -34,26 +33,24 @@ def collect_cases(
     pipeline: Pipeline, examples: Sequence[Example], weight: float
 ) -> Iterator[Cases]:
     for batch in pipeline.network.batches(examples):
-        case = pipeline.prepare([example.tokens for example in batch])
+        case = pipeline.case([example.tokens for example in batch])
         if case is None:
             continue
         lattice = case.lattice
-        targets = [target for example in batch for target in example.targets]
-        wanted = [targets[place] for place in lattice.places.tolist()]
-        answers = np.full(len(wanted), -1)
-        for row, (owner, text) in enumerate(
-            zip(lattice.owners.tolist(), lattice.texts, strict=True)
-        ):
-            if text == wanted[owner] and answers[owner] < 0:
-                answers[owner] = row - lattice.starts[owner]
-        known = np.array([bool(target) for target in wanted])
+        places = [(example, at) for example in batch for at in range(len(example.tokens))]
+        answers = [Example.answers(*places[place]) for place in lattice.places.tolist()]
+        owners = lattice.owners.tolist()
+        right = np.array(
+            [text in answers[at] for at, text in zip(owners, lattice.texts, strict=True)]
+        )
+        known = np.array([any(each) for each in answers])
         rows = known[lattice.owners]
         arrays = (
             case.votes[rows],
-            case.evidence[rows],
-            case.vectors[known],
+            case.evidence[rows].astype(np.float16),  # millions of rows must fit in memory
+            right[rows],
+            case.vectors[known].astype(np.float16),
             np.bincount(lattice.owners)[known],
-            answers[known],
             np.full(known.sum(), weight, np.float32),
         )
         yield Cases(*map(torch.from_numpy, arrays))

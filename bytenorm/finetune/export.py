@@ -4,8 +4,6 @@ import shutil
 import tempfile
 from pathlib import Path
 
-import torch
-
 from bytenorm.errors import BytenormError
 from bytenorm.finetune.stage import final_network, sampler
 from bytenorm.model import folder as files
@@ -49,17 +47,21 @@ def write_model(run: Run, sample: Sampler, target: Path) -> None:
         partial = Path(scratch, "model")
         partial.mkdir()
         _write(run, sample, partial)
+        if target.exists():
+            target.rmdir()  # it is empty, but Windows would not replace it
         partial.replace(target)
 
 
 def _write(run: Run, sample: Sampler, model: Path) -> None:
     recipe = run.recipe
     network = final_network(run)
-    network.save(model / files.WEIGHTS, torch.float16)
-    export_network(network, calibration(sample), model)
-    export_reranker(Reranker.load(run.reranker_path), model / files.RERANKER)
-    shutil.copyfile(run.reranker_path, model / files.RERANKER_WEIGHTS)
-    for name in (files.DICTIONARY, files.RATES, files.NGRAMS, files.PHRASES, files.PATTERNS):
+    network.save(model / files.WEIGHTS, small=True)
+    export_network(network, calibration(sample), run.lexicon, model)
+    reranker = Reranker.load(run.reranker_path, network.shape.backbone)
+    reranker.contract = run.contract
+    reranker.save(model / files.RERANKER_WEIGHTS)
+    export_reranker(reranker, model / files.RERANKER)
+    for name in files.stores(run.contract):
         shutil.copyfile(run.folder / name, model / name)
     weights = sum(weight.numel() for weight in network.parameters())
     card = f"""# {recipe.card.name}
@@ -74,6 +76,6 @@ A bytenorm model. Load it with `bytenorm.Normalizer("path/to/this/folder")`.
 {recipe.card.data.strip() or "Not stated."}
 """
     (model / files.CARD).write_text(card, "utf-8")
-    files.write_config(model, recipe.card.name, network.shape.backbone, recipe.profile)
-    for path in model.iterdir():  # safetensors makes its files private
-        shutil.copymode(model / files.CONFIG, path)
+    files.write_config(
+        model, recipe.card.name, network.shape.backbone, recipe.profile, run.contract
+    )

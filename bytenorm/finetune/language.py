@@ -15,9 +15,9 @@ from bytenorm.recipe import (
     Architecture,
     Data,
     Finetuning,
+    Pretraining,
     Recipe,
     Reranking,
-    Schedule,
     Text,
 )
 from bytenorm.text.profile import Profile
@@ -34,7 +34,7 @@ def language_recipe(data: Data) -> Recipe:
         data,
         profile=learn_profile(words),
         network=Architecture(width=96, dilations=(1, 1), buckets=16_384),
-        pretrain=Schedule(steps=200, batch_tokens=2048, learning_rate=6e-3, warmup=10),
+        pretrain=Pretraining(steps=200, batch_tokens=2048, learning_rate=6e-3, warmup=10),
         finetune=Finetuning(
             steps=max(120, len(words) // 450),
             batch_tokens=2048,

@@ -17,18 +17,20 @@ from tqdm import trange
 from bytenorm.errors import BytenormError
 from bytenorm.finetune.cases import Cases, collect_cases
 from bytenorm.finetune.stage import renoise, split
-from bytenorm.infer.pipeline import Pipeline, load_lexicon
 from bytenorm.lexicon.dictionary import Dictionary
-from bytenorm.network.live import live
+from bytenorm.model.contract import Contract
 from bytenorm.network.model import Network
+from bytenorm.network.ragged import any_of_loss
 from bytenorm.network.reranker import Reranker
 from bytenorm.recipe import Recipe, Reranking
 from bytenorm.training.lexicon import TextCounter
+from bytenorm.training.prepare import prepare
 from bytenorm.training.run import Run
 from bytenorm.training.synthetic import Synthetic
 
 _BATCH = 512
 _LEAST_STEPS = 300
+_ROWS_FOR_SCALES = 500_000
 
 
 def rerank(recipe: Recipe | str | Path, folder: str | Path) -> Path:
@@ -50,21 +52,22 @@ def train_reranker(run: Run, accelerator: Accelerator) -> None:
                 "the network doubts no token, so there is nothing to rerank; train it longer"
             )
         torch.manual_seed(run.recipe.seed)
-        fit(Cases.join(cases), run.recipe.rerank).save(run.reranker_path)
+        fit(Cases.join(cases), run.contract, run.recipe.rerank).save(run.reranker_path)
     accelerator.wait_for_everyone()
 
 
 def out_of_fold_cases(run: Run, device: torch.device) -> Iterator[Cases]:
-    recipe, folds, profile = run.recipe, run.recipe.finetune.folds, run.recipe.profile
+    recipe, folds = run.recipe, run.recipe.finetune.folds
+    prepare(run)
     counter, synthetic = TextCounter(run), Synthetic(run)
-    counter.save()
     mined = Dictionary.load(run.dictionary_path).mined
     for fold in trange(folds, desc="out-of-fold"):
         seen, unseen = split(run.examples, fold, folds)
-        network = live(Network.load(run.finetuned_path(fold)).to(device), profile)
-        dictionary, ngrams = Dictionary.count(seen, mined), counter.ngrams(seen)
-        pipeline = Pipeline(network, load_lexicon(run.folder, profile, dictionary, ngrams), None)
+        lexicon = run.lexicon_with(Dictionary.count(seen, mined), counter.ngrams(seen))
+        pipeline = run.pipeline(Network.load(run.finetuned_path(fold)).to(device), lexicon)
         yield from collect_cases(pipeline, unseen, 1.0)
+        written = split(run.written, fold, folds)[1]
+        yield from collect_cases(pipeline, written, recipe.rerank.written_weight)
         if weight := recipe.rerank.synthetic_weight:
             random = Random(f"{recipe.seed} rerank {fold}")
             noised = [renoise(example, synthetic.noiser, random) for example in unseen]
@@ -72,34 +75,40 @@ def out_of_fold_cases(run: Run, device: torch.device) -> Iterator[Cases]:
                 noised.append(synthetic.sample(random, held_out=True))
             for _ in range(recipe.rerank.clean_sentences // folds):
                 noised.append(synthetic.sample(random, held_out=True, noise=False))
+            for _ in range(recipe.rerank.lessons // folds if run.is_dense else 0):
+                noised.append(synthetic.lesson(random, held_out=True))
             yield from collect_cases(pipeline, noised, weight)
 
 
-def fit(cases: Cases, settings: Reranking) -> Reranker:
-    reranker = Reranker(cases.vectors.shape[1], cases.evidence.shape[1], settings.width)
-    reranker.mean, reranker.spread = (
-        cases.evidence.mean(dim=0),
-        cases.evidence.std(dim=0, correction=0) + 0.05,
-    )
+def fit(cases: Cases, contract: Contract, settings: Reranking) -> Reranker:
+    reranker = Reranker(cases.vectors.shape[1], contract, settings.width)
+    some = cases.evidence[:: len(cases.evidence) // _ROWS_FOR_SCALES + 1].float()
+    reranker.mean, reranker.spread = some.mean(dim=0), some.std(dim=0, correction=0) + 0.05
     steps = max(settings.epochs * len(cases.sizes) // _BATCH, _LEAST_STEPS)
     optimizer = torch.optim.AdamW(reranker.parameters(), weight_decay=0.1, fused=True)
     pace = torch.optim.lr_scheduler.OneCycleLR(optimizer, 4e-3, steps, pct_start=0.05)
     starts, edges = cases.sizes.cumsum(0) - cases.sizes, cases.weights.double().cumsum(0)
     for _ in trange(steps, desc="reranker", mininterval=2):
         tokens = torch.searchsorted(edges, torch.rand(_BATCH, dtype=torch.float64) * edges[-1])
-        log_chances = _log_chances(reranker, cases, starts, tokens)
-        torch.nn.functional.nll_loss(log_chances, cases.answers[tokens] + 1).backward()  # type: ignore[no-untyped-call]
+        _loss(reranker, cases, starts, tokens).backward()  # type: ignore[no-untyped-call]
         optimizer.step()
         optimizer.zero_grad()
         pace.step()
     return reranker.eval()
 
 
-def _log_chances(reranker: Reranker, cases: Cases, starts: Tensor, tokens: Tensor) -> Tensor:
-    """For each token: "none of these", then its candidates."""
-    present = torch.arange(int(cases.sizes[tokens].max())) < cases.sizes[tokens, None]
-    owners, ranks = present.nonzero(as_tuple=True)
-    rows = starts[tokens][owners] + ranks
-    scores, _ = reranker(cases.vectors[tokens], owners, cases.votes[rows], cases.evidence[rows])
-    table = torch.full(present.shape, -1e4).masked_scatter(present, scores[:, 0])
-    return torch.cat([scores[ranks == 0, 1:], table], dim=1).log_softmax(dim=1)
+def _loss(reranker: Reranker, cases: Cases, starts: Tensor, tokens: Tensor) -> Tensor:
+    """Each token has one more candidate, "none of these", which is right if no other is."""
+    sizes, numbers = cases.sizes[tokens], torch.arange(len(tokens))
+    owners, firsts = numbers.repeat_interleave(sizes), sizes.cumsum(0) - sizes
+    rows = torch.arange(len(owners)) + (starts[tokens] - firsts)[owners]
+    votes, evidence = (each.index_select(0, rows).float() for each in (cases.votes, cases.evidence))
+    scores, _ = reranker(cases.vectors[tokens].float(), owners, votes, evidence)
+    right = cases.right[rows]
+    none = torch.bincount(owners[right], minlength=len(tokens)) == 0
+    return any_of_loss(
+        torch.cat([scores[:, 0], scores[firsts, 1]]),
+        torch.cat([owners, numbers]),
+        torch.cat([right, none]),
+        len(tokens),
+    ).mean()

@@ -6,11 +6,12 @@ from random import Random
 
 from accelerate import Accelerator
 
-from bytenorm.network.loop import Sampler, train
-from bytenorm.network.model import Network
+from bytenorm.network.loop import Sampler
+from bytenorm.network.model import Network, set_to_mean
 from bytenorm.noise.noiser import Noiser
 from bytenorm.recipe import Recipe, Tuning
 from bytenorm.text.examples import Example, standard_form
+from bytenorm.training.prepare import prepare
 from bytenorm.training.run import Run
 from bytenorm.training.synthetic import Synthetic
 
@@ -20,6 +21,8 @@ def finetune(recipe: Recipe | str | Path, folder: str | Path) -> Path:
     run = Run(recipe, folder)
     run.require(run.pretrained_path, "pretrain")
     with run.stage("finetune") as accelerator:
+        with accelerator.main_process_first():
+            prepare(run)
         train_folds(run, accelerator)
     return run.finetuned_path()
 
@@ -29,17 +32,17 @@ def train_folds(run: Run, accelerator: Accelerator) -> None:
     for fold in (None, *range(settings.folds)):
         if not (output := run.finetuned_path(fold)).exists():
             seen, _ = split(run.examples, fold, settings.folds)
-            sample = sampler(seen, synthetic.sample, synthetic.noiser, settings)
+            seen += split(run.written, fold, settings.folds)[0]
+            sample = sampler(seen, synthetic.mixed, synthetic.noiser, settings)
             network = Network.load(run.pretrained_path)
-            train(network, sample, settings, accelerator, output, run.recipe.seed, run.judge)
+            run.train(network, sample, settings, accelerator, output)
 
 
 def final_network(run: Run) -> Network:
     network, settings = Network.load(run.finetuned_path()), run.recipe.finetune
-    for fold in range(settings.folds * settings.merge):
-        other = Network.load(run.finetuned_path(fold))
-        for mine, theirs in zip(network.parameters(), other.parameters(), strict=True):
-            mine.data.lerp_(theirs.data, 1 / (fold + 2))
+    if settings.merge and not run.recipe.adapt.base:  # adapting trains no folds
+        paths = map(run.finetuned_path, (None, *range(settings.folds)))
+        set_to_mean(network, [list(Network.load(path).parameters()) for path in paths])
     return network
 
 

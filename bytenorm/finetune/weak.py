@@ -14,9 +14,8 @@ import torch
 from bytenorm.errors import BytenormError
 from bytenorm.finetune.rerank import train_reranker
 from bytenorm.finetune.stage import sampler, train_folds
-from bytenorm.infer.pipeline import Pipeline, load_lexicon
-from bytenorm.network.live import as_graph, live
-from bytenorm.network.loop import train
+from bytenorm.infer.pipeline import Pipeline
+from bytenorm.network.live import as_graph
 from bytenorm.network.model import Network
 from bytenorm.network.reranker import Reranker
 from bytenorm.recipe import Recipe, Text
@@ -42,9 +41,9 @@ def weak(recipe: Recipe | str | Path, folder: str | Path) -> Path:
                     _label_comments(teacher, labels, accelerator.device)
             if not run.pretrained_path.exists():
                 synthetic, examples = Synthetic(run), list(Sentences(labels, run.tokenizer))
-                sample = sampler(examples, synthetic.sample, synthetic.noiser, settings)
-                student, seed = Network.load(first.pretrained_path), recipe.seed + number
-                train(student, sample, settings, accelerator, run.pretrained_path, seed, run.judge)
+                sample = sampler(examples, synthetic.mixed, synthetic.noiser, settings)
+                student = Network.load(first.pretrained_path)
+                run.train(student, sample, settings, accelerator, run.pretrained_path)
             train_folds(run, accelerator)
             train_reranker(run, accelerator)
             teacher = run
@@ -73,9 +72,8 @@ def draw_sentences(
 
 def _label_comments(run: Run, output: Path, device: torch.device) -> None:
     recipe = run.recipe
-    student = live(Network.load(run.finetuned_path()).to(device), recipe.profile)
-    lexicon = load_lexicon(run.folder, recipe.profile)
-    teacher = Pipeline(student, lexicon, as_graph(Reranker.load(run.reranker_path)))
+    reranker = as_graph(Reranker.load(run.reranker_path, recipe.network.backbone))
+    teacher = run.pipeline(Network.load(run.finetuned_path()).to(device), reranker=reranker)
     random = Random(f"{recipe.seed} {output.parent.name}")
     comments = draw_sentences(comment_sources(recipe), recipe.weak.sentences, run.tokenizer, random)
     random.shuffle(comments)

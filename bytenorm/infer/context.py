@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from bytenorm.infer.candidates import MOST_WORDS
-from bytenorm.infer.lattice import Lattice
+from bytenorm.infer.description import MOST_WORDS, Described
 from bytenorm.lexicon.ngrams import Floats, Ints, Ngrams
 
 _SETTLED = 0.98
@@ -11,9 +10,10 @@ _BEAM = 6
 _CHOICES = 8
 _NETWORK_WEIGHT = 0.5
 _EXTRA_WORD = -2.0
+_HOPELESS = -1e4
 
 
-def surroundings(lattice: Lattice, chosen: Ints, ids: Ints, sentence: Ints) -> Ints:
+def surroundings(lattice: Described, chosen: Ints, ids: Ints, sentence: Ints) -> Ints:
     """For each candidate, the two words before it and the two after, given the others' choices."""
     lengths = np.ones(len(ids), np.int64)
     lengths[lattice.places] = lattice.lengths[chosen]
@@ -28,7 +28,7 @@ def surroundings(lattice: Lattice, chosen: Ints, ids: Ints, sentence: Ints) -> I
     return stream.take(np.stack([before - 2, before - 1, after, after + 1], axis=1))
 
 
-def decode_jointly(lattice: Lattice, ngrams: Ngrams, ids: Ints, sentence: Ints) -> Ints:
+def decode_jointly(lattice: Described, ngrams: Ngrams, ids: Ints, sentence: Ints) -> Ints:
     """A first choice for each doubtful token, to serve as its neighbours' context.
 
     The network's own choice stands where it is sure. Where it is unsure of neighbouring tokens,
@@ -62,20 +62,21 @@ def _mixed(ngrams: Ngrams, first: Ints, second: Ints, third: Ints) -> Floats:
     return mixed.reshape(first.shape)
 
 
-def _shortlist(lattice: Lattice) -> tuple[Ints, Floats]:
+def _shortlist(lattice: Described) -> tuple[Ints, Floats]:
     """Each doubtful token's likeliest candidates and their scores, padded with hopeless ones."""
-    others = lattice.votes("dictionary") + lattice.votes("rules")
+    others = lattice.vote("dictionary") + lattice.vote("rules")
     scores = _NETWORK_WEIGHT * np.log(lattice.network + 0.01 * others + 2e-4)
-    scores += _EXTRA_WORD * (lattice.lengths - 1) - 1e4 * (lattice.covers - 1)
+    scores += _EXTRA_WORD * (lattice.lengths - 1)
+    scores[lattice.covers > 1] += _HOPELESS
     order = np.lexsort((-scores, lattice.owners))
     ranks = lattice.starts[:, None] + np.arange(_CHOICES)
     ends = np.append(lattice.starts[1:], len(order))[:, None]
     rows = order[np.minimum(ranks, ends - 1)]
-    return rows, np.where(ranks < ends, scores[rows], np.float32(-1e4))
+    return rows, np.where(ranks < ends, scores[rows], np.float32(_HOPELESS))
 
 
 def _search(
-    lattice: Lattice,
+    lattice: Described,
     ngrams: Ngrams,
     firsts: Ints,
     sizes: Ints,
@@ -85,7 +86,7 @@ def _search(
 ) -> None:
     """All runs advance together, a token at a time. They come longest first."""
     shortlists, priors = _shortlist(lattice)
-    scores = np.full((len(firsts), _BEAM), -1e4, np.float32)
+    scores = np.full((len(firsts), _BEAM), _HOPELESS, np.float32)
     scores[:, 0] = 0
     older, newer = (np.repeat(before[:, i : i + 1], _BEAM, axis=1) for i in (0, 1))
     paths = np.zeros((len(firsts), _BEAM, sizes[0]), np.int64)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from bytenorm.infer.candidates import Lexicon
-from bytenorm.infer.choices import Choice
+from bytenorm.infer.decide import Choice
 from bytenorm.infer.options import Options, OwnWords
+from bytenorm.infer.pipeline import Pipeline
 from bytenorm.text.case import recase
 from bytenorm.text.edits import Edit, Kind, kind_of
 from bytenorm.text.examples import DELETED
@@ -15,8 +15,11 @@ _REWORDINGS = ("abbreviation", "spelling", "spacing")
 
 
 class Editor:
-    def __init__(self, options: Options, tokenizer: Tokenizer, lexicon: Lexicon) -> None:
-        self._options, self._tokenizer, self._lexicon = options, tokenizer, lexicon
+    def __init__(self, options: Options, tokenizer: Tokenizer, pipeline: Pipeline) -> None:
+        self._options, self._tokenizer, self._lexicon = options, tokenizer, pipeline.lexicon
+        self._spares_hyphenated = (
+            tokenizer.profile.syllables and "hyphen" in pipeline.contract.vetoes
+        )
         self._own = OwnWords(options, tokenizer)
 
     def edits(
@@ -85,7 +88,7 @@ class Editor:
             kind = "characters"
         if kind in self._options.skip:
             return None
-        if kind in _REWORDINGS and self._lexicon.syllables and _is_hyphenated(text, start, end):
+        if kind in _REWORDINGS and self._spares_hyphenated and _is_hyphenated(text, start, end):
             return None  # a piece of a name or a loan word, such as "Đôn-ta"
         alternatives = tuple(
             (typed if other == token.key else self._written(sentence, at, other), chance)

@@ -1,37 +1,50 @@
-"""Replacements that are never offered, however a source votes."""
+"""The hard promises: replacements that are never made, however a source votes."""
 
 import re
-from collections.abc import Sequence
-from string import ascii_lowercase
+from collections.abc import Callable
 
+from bytenorm.text.keyboard import compose
 from bytenorm.text.syllables import adds_diacritics, is_syllable, parse, skeleton
-from bytenorm.text.tokens import Token
 
 OBSCENE = frozenset("buồi cặc cứt đéo đĩ địt đụ lồn".split())
+OBSCENITY_CONFIDENCE = 0.9
+"""To write an obscenity that wasn't meant is worse than to miss one."""
+POLITE = frozenset("ạ dạ thưa vâng".split())
+_RUDE = frozenset("mày tao".split())  # "you" and "I", between close friends or enemies
 
 _REGIONAL = frozenset("chừ mần mô ni nỏ nớ răng ri rứa tê".split())  # "ni" is the Centre's "này"
 _NUMBER = re.compile(r"\d+")
 _I_OR_Y = frozenset("h k l m qu s t".split())
-_LABELS = frozenset("cỡ size sz số".split())  # the number after these is no price
-_BETWEEN = frozenset(", ; / và hoặc hay".split())
 
 
 def is_obscene(standard: str) -> bool:
     return not OBSCENE.isdisjoint(standard.split(" "))
 
 
-def is_variant(spelling: str, standard: str) -> bool:
+def is_rude(spelling: str, standard: str) -> bool:
+    """Whether it writes a pronoun that has no place in polite talk, and that was not spelt out.
+
+    >>> is_rude("m", "mày"), is_rude("m", "mình"), is_rude("may", "mày")
+    (True, False, False)
+    """
+    return not _RUDE.isdisjoint(standard.split(" ")) and skeleton(spelling) != skeleton(standard)
+
+
+def is_variant(spelling: str, standard: str, is_common: Callable[[str], bool]) -> bool:
     """Whether the spelling is right too: one of two accepted ones, or a regional word.
 
-    >>> is_variant("lí", "lý"), is_variant("rứa", "thế"), is_variant("tai", "tay")
-    (True, True, False)
+    >>> pairs = ("lí", "lý"), ("lí", "lấy"), ("rứa", "thế"), ("tai", "tay")
+    >>> [is_variant(*pair, is_common=bool) for pair in pairs]
+    [True, True, True, False]
     """
     if spelling in _REGIONAL:
         return not adds_diacritics(spelling, standard)
-    mine, theirs = parse(spelling), parse(standard)
-    if not mine or not theirs or {mine.rhyme, theirs.rhyme} != {"i", "y"}:
+    mine = parse(spelling)
+    if not mine or mine.rhyme not in ("i", "y") or mine.onset not in _I_OR_Y:
         return False
-    return mine.onset == theirs.onset in _I_OR_Y and mine.tone == theirs.tone
+    twin = mine._replace(vowel="y" if mine.vowel == "i" else "i").spell()
+    # Without a mark it may be any of several words that have lost theirs.
+    return standard == twin or (not spelling.isascii() and is_common(twin) and is_common(spelling))
 
 
 def changes_a_number(spelling: str, standard: str) -> bool:
@@ -43,55 +56,26 @@ def changes_a_number(spelling: str, standard: str) -> bool:
     mine, theirs = _NUMBER.findall(spelling), _NUMBER.findall(standard)
     if theirs or not mine:
         return mine != theirs
+    if compose(spelling) == standard:  # the digits are keys of the VNI input method
+        return False
     return len(mine[0]) > 1 or (spelling[0].isdigit() and " " not in standard)
 
 
 def drops_a_word(spelling: str, standard: str) -> bool:
     """Whether the spelling is that word glued to more, which would be lost.
 
-    >>> drops_a_word("ngonlắm", "ngon"), drops_a_word("quáaa", "quá")
-    (True, False)
+    >>> [drops_a_word(spelling, "ngon") for spelling in ("ngonlắm", "ngonnn", "ngonngon")]
+    [True, False, False]
     """
     if spelling.count(".") > len(standard):  # "a.a.a" is no stretched "a"
         return True
     rest = spelling.removeprefix(standard)
     if rest == spelling:
         rest = spelling.removesuffix(standard)
-    if rest == spelling or not is_syllable(rest) or skeleton(spelling) == skeleton(standard):
+    if (
+        rest in (spelling, standard)
+        or not is_syllable(rest)
+        or skeleton(spelling) == skeleton(standard)
+    ):
         return False
     return len(rest) > 2 or not rest.isascii()
-
-
-def is_symbol(tokens: Sequence[Token], at: int) -> bool:
-    """Whether a single letter is a label, a size or a price's thousands, or in a list or a word.
-
-    In reviews, "k" after two digits or more is nearly always money; after one digit it isn't.
-    """
-    letter, before = tokens[at].key, tokens[at - 1]
-    if at and letter != "k" and before.editable:
-        labels = tokens[at].text.isupper() and not before.text.isupper()  # "combo A"
-        if labels or (before.key in _LABELS and letter in "sml"):
-            return True
-    if letter == "k" and at and len(number := before.key) > 1 and number[-1].isdigit():
-        return number[0].isdigit() and (at < 2 or tokens[at - 2].key not in _LABELS)
-    return _is_listed(tokens, at) or _is_spelt_out(tokens, at)
-
-
-def _is_listed(tokens: Sequence[Token], at: int) -> bool:
-    """x, y và z"""
-    for first in range(max(at - 4, at % 2), min(at, len(tokens) - 5) + 1, 2):
-        keys = [token.key for token in tokens[first : first + 5]]
-        if _BETWEEN.issuperset(keys[1::2]) and len(run := "".join(keys[::2])) == 3:
-            if run in ascii_lowercase:
-                return True
-    return False
-
-
-def _is_spelt_out(tokens: Sequence[Token], at: int) -> bool:
-    """k h ô n g"""
-    first, last = at, at + 1
-    while first and len(tokens[first - 1].key) == 1 and tokens[first - 1].editable:
-        first -= 1
-    while last < len(tokens) and len(tokens[last].key) == 1 and tokens[last].editable:
-        last += 1
-    return last - first > 3 and is_syllable("".join(token.key for token in tokens[first:last]))

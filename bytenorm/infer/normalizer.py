@@ -12,14 +12,13 @@ from pathlib import Path
 from typing import Any, overload
 
 from bytenorm import __version__
-from bytenorm.infer.choices import choose
+from bytenorm.infer.decide import decide
 from bytenorm.infer.editor import Editor
-from bytenorm.infer.options import MIN_CONFIDENCE, Options, strings
+from bytenorm.infer.options import Options, strings
 from bytenorm.infer.pipeline import Pipeline
-from bytenorm.model.folder import SHIPPED, read_config
+from bytenorm.model.folder import SHIPPED, Config, read_config
 from bytenorm.text.composed import Composed
 from bytenorm.text.edits import Edit, apply_edits, apply_to_tokens
-from bytenorm.text.profile import Profile
 from bytenorm.text.segmented import rejoined, unjoined
 from bytenorm.text.syllables import ToneStyle
 from bytenorm.text.tidy import tidied
@@ -36,7 +35,8 @@ class Normalizer:
 
     Args:
         model: A model folder. By default, the one in the package.
-        min_confidence: Edits less sure than this are not made.
+        min_confidence: Edits less sure than this are not made. By default the model's own
+            threshold holds, and a word that surely lacks its marks gets the likeliest.
         keep: Words and phrases to leave as typed, in any case.
         replacements: Your own, which win over everything else.
         tone_style: "hòa" or "hoà". By default, tone marks stay where they were typed.
@@ -51,7 +51,7 @@ class Normalizer:
         self,
         model: str | os.PathLike[str] | None = None,
         *,
-        min_confidence: float = MIN_CONFIDENCE,
+        min_confidence: float | None = None,
         keep: Iterable[str] = (),
         replacements: Mapping[str, str] | None = None,
         tone_style: ToneStyle | None = None,
@@ -83,17 +83,16 @@ class Normalizer:
         self.segmented = segmented
         self._model = None if model is None else Path(model).expanduser().absolute()
         self.folder = self._model or SHIPPED
-        self.config = config = read_config(self.folder)
-        self.pipeline = _pipeline(
-            self.folder, config.backbone, config.profile, device, config.fingerprint
-        )
+        self.config = read_config(self.folder)
+        self.pipeline = _pipeline(self.folder, self.config, device)
         self._tokenizer = _tokenizer(self.config.profile)
-        self._editor = Editor(self.options, self._tokenizer, self.pipeline.lexicon)
+        self._editor = Editor(self.options, self._tokenizer, self.pipeline)
 
     @property
     def min_confidence(self) -> float:
         """The threshold that is in force."""
-        return self.options.min_confidence
+        asked = self.options.min_confidence
+        return self.config.contract.thresholds.min_confidence if asked is None else asked
 
     def with_options(self, **changes: Any) -> "Normalizer":
         """The same model, with some keyword arguments changed."""
@@ -229,9 +228,13 @@ class Normalizer:
             return
         sentences = [sentence.tokens for _, sentence, _ in batch]
         verdict = self.pipeline(
-            sentences, rerank=self.options.rerank, only_diacritics=only_diacritics
+            sentences, reranked=self.options.rerank, only_diacritics=only_diacritics
         )
-        choices, first = choose(verdict, self.options.min_confidence), 0
+        by_default = self.options.min_confidence is None
+        choices = decide(
+            verdict, self.min_confidence, best_readings=by_default, only_diacritics=only_diacritics
+        )
+        first = 0
         for text, sentence, edits in batch:
             edits += self._editor.edits(
                 text, sentence, choices, first, only_diacritics=only_diacritics
@@ -253,11 +256,9 @@ _tokenizer = lru_cache(maxsize=2)(Tokenizer)
 
 
 @lru_cache(maxsize=2)
-def _pipeline(
-    folder: Path, backbone: str, profile: Profile, device: str, fingerprint: str
-) -> Pipeline:
+def _pipeline(folder: Path, config: Config, device: str) -> Pipeline:
     """Normalizers share a model, so that one more, or one unpickled, costs almost nothing."""
-    return Pipeline.load(folder, backbone, profile, device)
+    return Pipeline.load(folder, config, device)
 
 
 def _is_missing(value: object) -> bool:

@@ -11,12 +11,10 @@ from bytenorm.text.repair import nfc
 from bytenorm.text.syllables import ToneStyle
 from bytenorm.text.tokens import Token, Tokenizer
 
-MIN_CONFIDENCE = 0.4
-
 
 @dataclass(frozen=True)
 class Options:
-    min_confidence: float
+    min_confidence: float | None
     keep: tuple[str, ...]
     replacements: Mapping[str, str]
     tone_style: ToneStyle | None
@@ -26,9 +24,9 @@ class Options:
     device: str
 
     def __post_init__(self) -> None:
-        if not isinstance(self.min_confidence, Real):
+        if not isinstance(self.min_confidence, Real | None):
             raise TypeError("min_confidence must be a number from 0 to 1")
-        if not 0 <= self.min_confidence <= 1:
+        if not 0 <= (self.min_confidence or 0) <= 1:
             raise BytenormError(f"min_confidence must be from 0 to 1, not {self.min_confidence}")
         if self.tone_style not in (None, *get_args(ToneStyle)):
             raise BytenormError(f"tone_style must be 'hòa', 'hoà' or None, not {self.tone_style!r}")

@@ -1,145 +1,84 @@
 """The model's part of the work: from tokens to scored candidates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bytenorm.infer.candidates import SOURCES, Lexicon
-from bytenorm.infer.evidence import SUSPECT, WORD, Page, PageMaker, gather_evidence
-from bytenorm.infer.forks import score_candidates
-from bytenorm.infer.guards import is_symbol
-from bytenorm.infer.lattice import Lattice, propose, propose_accented
-from bytenorm.infer.slips import SlipFinder
-from bytenorm.lexicon.dictionary import Dictionary
-from bytenorm.lexicon.ngrams import Floats, Ints, Ngrams
-from bytenorm.lexicon.patterns import Patterns
-from bytenorm.lexicon.phrases import Phrases
-from bytenorm.model import folder as files
-from bytenorm.model.graphs import ByteNetwork, Call, Graph
-from bytenorm.noise.rates import Rates
-from bytenorm.text.profile import Profile
+from bytenorm.infer.description import Describer
+from bytenorm.infer.detect import Detector
+from bytenorm.infer.evidence import Evidence, Scene
+from bytenorm.infer.lattice import Lattice
+from bytenorm.infer.page import Page, PageMaker
+from bytenorm.infer.propose import propose, propose_accented
+from bytenorm.infer.rerank import Case, Verdict, rerank
+from bytenorm.infer.shortlist import shortlist
+from bytenorm.model.contract import Contract
+from bytenorm.model.folder import RERANKER, Config
+from bytenorm.model.graphs import ByteNetwork, Call, Encoded, Graph
 from bytenorm.text.tokens import Token
-
-# The detection logits past which a token gets candidates: any token, and a suspect spelling.
-_DOUBT, _SUSPECT_DOUBT = -4.5, -7.0
-_LEAST_ACCENTED = 1e-4
-
-
-@dataclass(frozen=True)
-class Case:
-    """What the reranker is given."""
-
-    lattice: Lattice
-    vectors: Floats
-    votes: Floats
-    evidence: Floats
-
-
-@dataclass(frozen=True)
-class Verdict:
-    lattice: Lattice
-    chances: Floats
-    """Each candidate's probability. What a token's lack of 1 is the chance that none is right."""
-    sources: Ints
-    """For each candidate, the source whose vote counted most."""
 
 
 class Pipeline:
-    def __init__(self, network: ByteNetwork, lexicon: Lexicon, reranker: Call | None) -> None:
-        self.network, self.lexicon, self._reranker = network, lexicon, reranker
-        self._page, self._slips = PageMaker(lexicon), SlipFinder(lexicon)
+    def __init__(
+        self, contract: Contract, network: ByteNetwork, lexicon: Lexicon, reranker: Call | None
+    ) -> None:
+        self.contract, self.network, self.lexicon = contract, network, lexicon
+        self._page, self._detect = PageMaker(lexicon), Detector(contract, lexicon)
+        self._describe, self._evidence = Describer(lexicon), Evidence(contract.evidence)
+        self._reranker = reranker
+        self._sources = np.array([SOURCES.index(source) for source in contract.sources])
 
     @classmethod
-    def load(cls, folder: Path, backbone: str, profile: Profile, device: str = "cpu") -> "Pipeline":
-        network = ByteNetwork.load(folder, backbone, profile, device)
-        return cls(network, load_lexicon(folder, profile), Graph(folder / files.RERANKER))
+    def load(cls, folder: Path, config: Config, device: str = "cpu") -> "Pipeline":
+        contract, profile = config.contract, config.profile
+        network = ByteNetwork.load(folder, config.backbone, profile, contract, device)
+        lexicon = Lexicon(folder, profile, contract.sources)
+        return cls(contract, network, lexicon, Graph(folder / RERANKER))
 
     def __call__(
         self,
         sentences: Sequence[Sequence[Token]],
         *,
-        rerank: bool = True,
+        reranked: bool = True,
         only_diacritics: bool = False,
         doubt_all: bool = False,
     ) -> Verdict | None:
-        """None if no token is in doubt."""
-        case = self.prepare(sentences, only_diacritics=only_diacritics, doubt_all=doubt_all)
-        if case is None:
-            return None
-        if not rerank or self._reranker is None:
-            decoder = np.full(len(case.votes), SOURCES.index("decoder"))
-            return Verdict(case.lattice, case.lattice.network, decoder)
-        return self._rerank(case, self._reranker, complete=only_diacritics)
-
-    def prepare(
-        self,
-        sentences: Sequence[Sequence[Token]],
-        *,
-        only_diacritics: bool = False,
-        doubt_all: bool = False,
-    ) -> Case | None:
+        """The stages, in order. None if no token is in doubt."""
         page = self._page(sentences)
         encoded = self.network.encode(sentences)
-        places = self._detect(sentences, page, encoded.detection + 100 * doubt_all)
+        lattice = self._candidates(page, encoded, only_diacritics, doubt_all)
+        if lattice is None:
+            return None
+        if not reranked or self._reranker is None:
+            head = SOURCES.index("choice" if self.network.chooses else "decoder")
+            return Verdict(page, lattice, lattice.network, np.full(len(lattice.texts), head))
+        case = self._case(page, encoded, lattice)
+        return rerank(case, self._reranker, self._sources, complete=only_diacritics)
+
+    def case(self, sentences: Sequence[Sequence[Token]]) -> Case | None:
+        """What the reranker would be given, for training it."""
+        page, encoded = self._page(sentences), self.network.encode(sentences)
+        lattice = self._candidates(page, encoded, only_diacritics=False, doubt_all=False)
+        return None if lattice is None else self._case(page, encoded, lattice)
+
+    def _candidates(
+        self, page: Page, encoded: Encoded, only_diacritics: bool, doubt_all: bool
+    ) -> Lattice | None:
+        """Detect, propose and shortlist."""
+        places = np.flatnonzero(page.has("word")) if doubt_all else self._detect(page, encoded)
         if not len(places):
             return None
         if only_diacritics:
-            lattice = propose_accented(self.lexicon, page.tokens, places)
-            lattice.network[:] = score_candidates(self.network, encoded, lattice)
-            lattice = lattice.only(lattice.network > _LEAST_ACCENTED)
+            lattice = propose_accented(page, places, self.lexicon)
         else:
-            keys = [page.tokens[at].key for at in places.tolist()]
-            written = self.network.decode(encoded, places, keys)
-            joinable = _joinable(page, places).tolist()
-            lattice = propose(self.lexicon, page.tokens, places, joinable, written)
-        votes, evidence = gather_evidence(lattice, page, encoded.detection, self.lexicon.ngrams)
-        return Case(lattice, encoded.vectors[places], votes, evidence)
+            lattice = propose(page, places, self.lexicon, self.network, encoded)
+        least = 0.0 if doubt_all else self.contract.thresholds.shortlist
+        lattice = shortlist(lattice, self.network, encoded, least, accented=only_diacritics)
+        return lattice if lattice.texts else None
 
-    def _detect(self, sentences: Sequence[Sequence[Token]], page: Page, detection: Floats) -> Ints:
-        words = page.traits[:, WORD] > 0
-        doubted = words & (detection > np.where(page.traits[:, SUSPECT], _SUSPECT_DOUBT, _DOUBT))
-        if self.lexicon.syllables:
-            doubted[self._slips(page, np.flatnonzero(words & ~doubted))] = True
-            letters = [at for at in doubted.nonzero()[0].tolist() if len(page.tokens[at].key) == 1]
-            numbers = page.sentence[letters]
-            firsts = np.searchsorted(page.sentence, numbers).tolist()
-            for at, number, first in zip(letters, numbers.tolist(), firsts, strict=True):
-                doubted[at] = not is_symbol(sentences[number], at - first)
-        return np.flatnonzero(doubted)
-
-    @staticmethod
-    def _rerank(case: Case, reranker: Call, *, complete: bool) -> Verdict:
-        """`complete` says that one of each token's candidates must be right."""
-        starts, owners = case.lattice.starts, case.lattice.owners
-        scores, weighed = reranker(case.vectors, owners, case.votes, case.evidence)
-        # The second score of a token's first row is that of "none of these".
-        none = scores[starts, 1] - 1e4 * complete
-        top = np.maximum(np.maximum.reduceat(scores[:, 0], starts), none)
-        odds = np.exp(scores[:, 0] - top[owners])
-        totals = np.add.reduceat(odds, starts) + np.exp(none - top)
-        return Verdict(case.lattice, odds / totals[owners], weighed[:, 1:].argmax(axis=1) + 1)
-
-
-def load_lexicon(
-    folder: Path,
-    profile: Profile,
-    dictionary: Dictionary | None = None,
-    ngrams: Ngrams | None = None,
-) -> Lexicon:
-    """That of a model folder or a training run, with any part that is given in its place."""
-    return Lexicon(
-        profile,
-        dictionary or Dictionary.load(folder / files.DICTIONARY),
-        ngrams or Ngrams.load(folder / files.NGRAMS),
-        Phrases.load(folder / files.PHRASES),
-        Patterns.load(folder / files.PATTERNS),
-        Rates.load(folder / files.RATES),
-    )
-
-
-def _joinable(page: Page, places: Ints) -> NDArray[np.bool_]:
-    """Whether the next token is doubtful too, and so may be the rest of the word."""
-    return np.append((np.diff(places) == 1) & (np.diff(page.sentence[places]) == 0), False)
+    def _case(self, page: Page, encoded: Encoded, lattice: Lattice) -> Case:
+        scene = Scene(self._describe(lattice, page), page, encoded, self.lexicon.ngrams)
+        votes = lattice.votes.take(self._sources, axis=1)
+        return Case(page, lattice, encoded.vectors[lattice.places], votes, self._evidence(scene))

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from bytenorm.infer.candidates import Lexicon
-from bytenorm.infer.evidence import ID, Page
+from bytenorm.infer.page import Page
 from bytenorm.lexicon.ngrams import Ints
 
 _RIVALS = 4
@@ -24,7 +24,7 @@ class SlipFinder:
         pair = self._lexicon.ngrams.score_pair
         spots = np.arange(len(page.tokens)) + page.sentence  # with an edge, 0, after each sentence
         stream = np.zeros(spots[-1] + 3, np.int64)  # the last stands before the first, too
-        stream[spots] = page.traits[:, ID]
+        stream[spots] = page.ids
         fits, spots = pair(stream[np.arange(-1, len(stream) - 1)], stream), spots[places]
         awkward = np.minimum(fits[spots], fits[spots + 1]) < _AWKWARD
         if not awkward.any():
@@ -40,5 +40,5 @@ class SlipFinder:
         return found
 
     def _find_rivals(self, spelling: str) -> bytes:
-        rivals = [*self._lexicon.rivals(spelling), *[(0, -100.0)] * _RIVALS][:_RIVALS]
+        rivals = [*self._lexicon.confusions(spelling), *[(0, -100.0)] * _RIVALS][:_RIVALS]
         return array("f", [value for rival in rivals for value in rival]).tobytes()

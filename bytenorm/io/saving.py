@@ -57,3 +57,8 @@ def whole_file(path: Path) -> Iterator[BufferedIOBase]:
         raise BytenormError(f"can't write {path}: {error.strerror}", "cant_write") from None
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with whole_file(path) as file:
+        file.write(text.encode())

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from bytenorm.io.saving import whole_file
 from bytenorm.lexicon.terms import CLASSES, UNKNOWN
 
 Ints = NDArray[np.int64]
@@ -64,7 +65,7 @@ class Ngrams:
         ]
         trigram, bigram, backoff = self._find(np.concatenate(keys)).reshape(3, -1, 2)
         shorter = self._or_unigram(bigram, second, third) + np.fmin(backoff, 0)
-        known = trigram == trigram
+        known = ~np.isnan(trigram)
         return np.where(known, trigram, shorter), known
 
     def score_pair(self, first: Ints, second: Ints) -> Floats:
@@ -76,7 +77,7 @@ class Ngrams:
     def _or_unigram(self, bigram: Floats, first: Ints, second: Ints) -> Floats:
         """The stored bigram or, where there is none, what it backs off to."""
         unigram = self._backoffs.take(first, axis=0) + self._unigrams.take(second, axis=0)
-        return np.where(bigram == bigram, bigram, unigram)
+        return np.where(np.isnan(bigram), unigram, bigram)
 
     def _find(self, keys: Ints) -> Floats:
         """The stored logarithms, or NaN."""
@@ -89,14 +90,15 @@ class Ngrams:
         return _LOG.take(self._values.take(rows, axis=0))
 
     def save(self, path: Path) -> None:
-        np.savez(
-            path,
-            words=np.frombuffer("\n".join(self.words).encode(), np.uint8),
-            unigrams=self.unigrams,
-            backoffs=self._backoffs,
-            fingerprints=self._fingerprints,
-            values=self._values,
-        )
+        with whole_file(path) as file:
+            np.savez(
+                file,
+                words=np.frombuffer("\n".join(self.words).encode(), np.uint8),
+                unigrams=self.unigrams,
+                backoffs=self._backoffs,
+                fingerprints=self._fingerprints,
+                values=self._values,
+            )
 
     @classmethod
     def load(cls, path: Path) -> "Ngrams":

@@ -1,6 +1,6 @@
 """Set phrases of the corpus, found by the ways in which people shorten them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import product
 from pathlib import Path
 from zlib import crc32
@@ -8,7 +8,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from bytenorm.text.syllables import adds_diacritics, parse, skeleton
+from bytenorm.io.saving import whole_file
+from bytenorm.text.syllables import adds_diacritics, parse, skeleton, strip_diacritics
 
 _MOST_PHRASES = 16_000
 _MOST_PER_KEY = 8
@@ -25,6 +26,14 @@ def abbreviations(phrase: str) -> set[str]:
         syllable = parse(word)
         forms.append({word, word[0], (syllable and syllable.onset) or word[0]})
     return {skeleton("".join(pieces)) for pieces in product(*forms)}
+
+
+def initials(phrase: str) -> str:
+    """
+    >>> initials("điện thoại")
+    'đt'
+    """
+    return "".join(w[0] if w[0] == "đ" else strip_diacritics(w[0]) for w in phrase.split(" "))
 
 
 def could_shorten(spelling: str, phrase: str) -> bool:
@@ -61,6 +70,10 @@ class Phrases:
         weights = np.array([shares[text] for text in texts], np.float32)
         return cls(texts, weights, np.array(sorted(index), np.int64), proper)
 
+    def __iter__(self) -> Iterator[str]:
+        """The commonest come first."""
+        return iter(self._texts)
+
     def shortened_to(self, spelling: str) -> dict[str, float]:
         """The phrases that a spelling could stand for, commonest first, with their frequencies."""
         key = crc32(skeleton(spelling).encode()) << 16
@@ -74,9 +87,10 @@ class Phrases:
             np.frombuffer("\n".join(lines).encode(), np.uint8)
             for lines in (self._texts, self.proper.values())
         )
-        np.savez_compressed(
-            path, texts=texts, shares=self._shares, index=self._index, proper=proper
-        )
+        with whole_file(path) as file:
+            np.savez_compressed(
+                file, texts=texts, shares=self._shares, index=self._index, proper=proper
+            )
 
     @classmethod
     def load(cls, path: Path) -> "Phrases":

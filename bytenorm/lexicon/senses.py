@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bytenorm.errors import BytenormError
 from bytenorm.io.lines import read_lines
-from bytenorm.io.saving import whole_file
+from bytenorm.io.saving import write_text
 from bytenorm.text.repair import nfc
 
 VIETNAMESE = Path(__file__).with_name("senses.tsv")
@@ -41,8 +41,7 @@ class Inventory:
         rows = [
             f"{s.spelling}\t{s.phrase}\t{s.field}\t{'common' if s.common else 'rare'}" for s in self
         ]
-        with whole_file(path) as file:
-            file.write("\n".join([_HEADER, *rows, ""]).encode())
+        write_text(path, "\n".join([_HEADER, *rows, ""]))
 
     @classmethod
     def load(cls, *paths: Path) -> "Inventory":

@@ -1,7 +1,7 @@
-"""Run the exported graphs: the encoder with its detection head, and the byte decoder."""
+"""Run the exported graphs: the encoder with its detection head, the decoder and the choice head."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from bytenorm.errors import BytenormError
 from bytenorm.lexicon.ngrams import Floats
+from bytenorm.model.contract import Contract, check_names
 from bytenorm.model.inputs import ALPHABET, END, FIRST_BYTE, LONGEST_OUTPUT, PACKERS, PAD, Ints
 from bytenorm.text.profile import Profile
 from bytenorm.text.repair import nfc
@@ -26,6 +27,8 @@ T = TypeVar("T")
 Call = Callable[..., list[Floats]]
 
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
+_GRAPHS = {"detection": "encoder", "decoder": "decoder", "choice": "choice"}
+_BATCH_TOKENS = 3000
 _LEAST_GIVEN_CHANGE = 0.025
 _LEAST_OVERALL = 0.02
 
@@ -66,6 +69,8 @@ class Encoded:
     vectors: Floats
     detection: Floats
     """The logit that each token needs a change."""
+    misfit: Floats
+    """The logit that it is the wrong word, were the text densely noised. See `network.choice`."""
     states: Floats
     spans: Ints
 
@@ -75,33 +80,49 @@ class Encoded:
 
 
 class ByteNetwork:
-    def __init__(self, backbone: str, profile: Profile, encoder: Call, decoder: Call) -> None:
-        self._pack, self.encoder, self.decoder = PACKERS[backbone], encoder, decoder
+    def __init__(
+        self, backbone: str, profile: Profile, inputs: Sequence[str], graphs: Mapping[str, Call]
+    ) -> None:
+        self._packer, self._inputs, self.graphs = PACKERS[backbone], inputs, dict(graphs)
         self._read = _as_syllables if profile.syllables else _as_words
-        # Padding changes ByT5's rounding, so it takes one sentence at a time.
-        self.batch_tokens = 3000 if backbone == "compact" else 1
+        self.batch_tokens = _BATCH_TOKENS if self._packer.small else 1
 
     @classmethod
-    def load(cls, folder: Path, backbone: str, profile: Profile, device: str) -> "ByteNetwork":
-        threads = int(backbone == "compact")  # 0 is all cores, which a large network can use
-        graphs = (
-            Graph(folder / f"{name}.onnx", threads, device) for name in ("encoder", "decoder")
-        )
-        return cls(backbone, profile, *graphs)
+    def load(
+        cls, folder: Path, backbone: str, profile: Profile, contract: Contract, device: str
+    ) -> "ByteNetwork":
+        check_names("backbone", [backbone], PACKERS)
+        check_names("input", contract.inputs, PACKERS[backbone].inputs)
+        check_names("head", contract.heads, _GRAPHS)
+        threads = 1 if PACKERS[backbone].small else 0  # 0 is every core
+        names = [_GRAPHS[head] for head in contract.heads]
+        graphs = {name: Graph(folder / f"{name}.onnx", threads, device) for name in names}
+        return cls(backbone, profile, contract.inputs, graphs)
+
+    @property
+    def chooses(self) -> bool:
+        return "choice" in self.graphs
 
     def batches(self, sentences: Sequence[T]) -> Iterator[Sequence[T]]:
         size = max(self.batch_tokens // 16, 1)
         return (sentences[first : first + size] for first in range(0, len(sentences), size))
 
     def encode(self, sentences: Sequence[Sequence[Token]]) -> Encoded:
-        packed = self._pack(sentences)
-        vectors, detection, states = self.encoder(*packed.inputs.values())
-        return Encoded(vectors, np.clip(detection, -30, 30), states, packed.spans)
+        packed = self._packer.pack(sentences)
+        vectors, detection, states, *more = self.graphs["encoder"](
+            *(packed.inputs[name] for name in self._inputs)
+        )
+        detection = np.clip(detection, -30, 30)
+        return Encoded(vectors, detection, more[0] if more else detection, states, packed.spans)
+
+    def choose(self, vectors: Floats, owners: Ints, keys: Ints) -> list[Floats]:
+        """Each candidate's two logits: how well it fits, and how likely it is to be meant."""
+        return self.graphs["choice"](vectors, owners, keys)
 
     def step(self, encoded: Encoded, places: Ints, prefixes: Ints) -> Floats:
         """The probability of each next byte."""
         spans, vectors = encoded.spans.take(places, 0), encoded.vectors.take(places, 0)
-        return self.decoder(encoded.states, spans, vectors, prefixes)[0]
+        return self.graphs["decoder"](encoded.states, spans, vectors, prefixes)[0]
 
     def decode(self, encoded: Encoded, places: Ints, keys: Sequence[str]) -> list[dict[str, float]]:
         """For each token, every output of some probability, itself included.

@@ -1,6 +1,5 @@
 """All that a killed run needs to go on, in one file that is replaced whole."""
 
-import os
 import pickle
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +9,8 @@ import torch
 from torch import nn
 
 from bytenorm.errors import BytenormError
+from bytenorm.io.saving import whole_file
+from bytenorm.network.model import set_to_mean
 from bytenorm.recipe import Schedule
 
 FORMAT = 1
@@ -58,15 +59,10 @@ class Checkpoints:
             "optimizers": [optimizer.state_dict() for optimizer in self._optimizers],
             "kept": self._kept,
         }
-        partial = self.path.with_suffix(".partial")
-        with partial.open("wb") as file:
+        with whole_file(self.path) as file:
             torch.save(state, file)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(self.path)
 
-    @torch.no_grad()
     def settle(self) -> None:
         """Give the network the mean of the kept weights."""
-        for number, weight in enumerate(self._network.parameters() if self._kept else ()):
-            weight.copy_(torch.stack([kept[number] for *_, kept in self._kept]).mean(dim=0))
+        if self._kept:
+            set_to_mean(self._network, [weights for *_, weights in self._kept])

@@ -13,6 +13,7 @@ from bytenorm.model.inputs import (
     ALPHABET,
     LONGEST_OUTPUT,
     PAD,
+    PAIR_KEYS,
     RADIUS,
     SPELLING_BYTES,
     SPELLING_KEYS,
@@ -21,6 +22,7 @@ from bytenorm.network.backbone import Backbone
 from bytenorm.recipe import Architecture
 
 _HISTORY = 12
+_PAIR_WIDTH = 16
 
 
 def _table(rows: int, width: int, scale: float = 0.3) -> nn.Embedding:
@@ -29,9 +31,13 @@ def _table(rows: int, width: int, scale: float = 0.3) -> nn.Embedding:
     return table
 
 
+def _with_zeros(matrix: Tensor) -> Tensor:
+    return torch.cat([matrix, torch.zeros_like(matrix[:1])])
+
+
 def _rows(matrix: Tensor, index: Tensor) -> Tensor:
     """`matrix[index]`, where one past the last row is zeros."""
-    return functional.embedding(index, torch.cat([matrix, torch.zeros_like(matrix[:1])]))
+    return functional.embedding(index, _with_zeros(matrix))
 
 
 class _Gated(nn.Module):
@@ -84,8 +90,12 @@ class Compact(Backbone):
         self.decoder_norm = nn.LayerNorm(width)
         self.output = nn.Linear(width, ALPHABET)
 
+        if shape.pairs:  # they remember collocations for almost no work
+            self.pair_table = _table(shape.pairs, _PAIR_WIDTH, 0.01)
+            self.from_pairs = nn.Linear(PAIR_KEYS * _PAIR_WIDTH, width, bias=False)
+
     def encode(self, *inputs: Tensor) -> tuple[Tensor, Tensor]:
-        spellings, keys, index, window = inputs
+        spellings, keys, index, window, *pairs = inputs
         padded = functional.pad(spellings, (1, 1), value=PAD)
         trigrams = torch.stack([padded[:, :-2], spellings, padded[:, 2:]], dim=2)
         mixed = self.byte_mix(self.byte_table(trigrams).flatten(2))
@@ -93,14 +103,22 @@ class Compact(Backbone):
         words = self.key_table(keys % self.key_table.num_embeddings).flatten(1).to(states.dtype)
         pooled = self.pool(torch.cat([states.amax(dim=1), self.dropout(words)], dim=1))
         rows = functional.embedding(index, pooled)
+        if pairs:
+            remembered = self.pair_table(pairs[0] % self.pair_table.num_embeddings).flatten(1)
+            rows = rows + self.from_pairs(self.dropout(remembered))
         for depth, (layer, step) in enumerate(zip(self.layers, self.dilations, strict=True)):
             if depth == len(self.layers) // 3:
                 # What convolutions can't reach: the topic, the language, whether marks are used.
-                topic = _rows(self.to_topic(rows).relu(), window).sum(dim=1)
+                topic = self._sum_over(self.to_topic(rows).relu(), window)
                 size = (window < rows.shape[0]).to(topic.dtype).sum(dim=1, keepdim=True)
                 rows = rows + self.from_topic(topic / size)
             rows = layer(rows, window[:, RADIUS - step : RADIUS + step + 1 : step])
         return self.norm(rows), states
+
+    def _sum_over(self, rows: Tensor, window: Tensor) -> Tensor:
+        if self.training:  # quicker, but it would be exported as a loop
+            return functional.embedding_bag(window, _with_zeros(rows), mode="sum")
+        return _rows(rows, window).sum(dim=1)
 
     def decode(
         self, states: Tensor, spans: Tensor, vectors: Tensor, prefixes: Tensor, wanted: Tensor

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from bytenorm.infer.pipeline import Pipeline
 from bytenorm.lexicon.ngrams import Floats
 from bytenorm.model.graphs import ByteNetwork, Call
 from bytenorm.network.model import Network
@@ -25,21 +26,25 @@ def as_graph(module: nn.Module, function: Callable[..., Any] | None = None) -> C
 
 
 def live(network: Network, profile: Profile) -> ByteNetwork:
-    encoder, decoder = as_graph(network, network.encode), as_graph(network, network.next_byte)
-    return ByteNetwork(network.shape.backbone, profile, encoder, decoder)
+    graphs = {
+        "encoder": as_graph(network, network.encode),
+        "decoder": as_graph(network, network.next_byte),
+    }
+    if network.choice:
+        graphs["choice"] = as_graph(network.choice)
+    return ByteNetwork(network.shape.backbone, profile, network.shape.inputs, graphs)
 
 
-def error_reduction(network: ByteNetwork, examples: Sequence[Example]) -> float:
+def error_reduction(pipeline: Pipeline, examples: Sequence[Example]) -> float:
     """The ERR of the network alone, over the model's own tokens, in percent."""
     gained = needed = 0
-    for batch in network.batches(examples):
-        encoded = network.encode([example.tokens for example in batch])
-        keys = [token.key for example in batch for token in example.tokens]
-        targets = [target for example in batch for target in example.targets]
-        needed += sum(target not in (None, key) for key, target in zip(keys, targets, strict=True))
-        places = [at for at in np.flatnonzero(encoded.detection > -1).tolist() if targets[at]]
-        written = network.decode(encoded, np.array(places, np.int64), [keys[at] for at in places])
-        for at, outputs in zip(places, written, strict=True):
-            best = max(outputs, key=outputs.__getitem__)
-            gained += (best == targets[at]) - (keys[at] == targets[at])
+    for batch in pipeline.network.batches(examples):
+        places = [(example, at) for example in batch for at in range(len(example.tokens))]
+        needed += sum(bool(example.needs_change(at)) for example, at in places)
+        if verdict := pipeline([example.tokens for example in batch], reranked=False):
+            lattice = verdict.lattice
+            for place, row in np.stack([lattice.places, lattice.best(verdict.chances)], 1).tolist():
+                example, at = places[place]
+                answers = example.answers(at)
+                gained += (lattice.texts[row] in answers) - (example.tokens[at].key in answers)
     return 100 * gained / max(needed, 1)

@@ -1,10 +1,12 @@
 """The training loop of every stage: under accelerate, and resumable at any moment."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
 from datetime import timedelta
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -12,10 +14,13 @@ import torch
 from accelerate import Accelerator, InitProcessGroupKwargs
 from accelerate.state import AcceleratorState
 from torch import Tensor, nn
+from torch.utils.data import DataLoader, Dataset
 from tqdm import trange
 
+from bytenorm.infer.candidates import Lexicon
+from bytenorm.network.batches import Batch
 from bytenorm.network.checkpoints import Checkpoints
-from bytenorm.network.model import Network
+from bytenorm.network.model import LOSSES, Network
 from bytenorm.network.optimizers import learning_rate, make_optimizers
 from bytenorm.recipe import Schedule
 from bytenorm.text.examples import Example
@@ -32,7 +37,10 @@ def make_accelerator(precision: str) -> Accelerator:
         return Accelerator(kwargs_handlers=[patience])
     if precision == "auto":
         cuda = torch.cuda.is_available()
-        fast = torch.cuda.is_bf16_supported() if cuda else torch.cpu._is_avx512_bf16_supported()
+        if cuda:  # a T4 or a V100 only emulates bf16, slowly
+            fast = torch.cuda.is_bf16_supported(including_emulation=False)
+        else:
+            fast = torch.cpu._is_avx512_bf16_supported()
         precision = "bf16" if fast else "fp32"
     return Accelerator(mixed_precision="bf16" if precision == "bf16" else "no")
 
@@ -45,9 +53,31 @@ def draw_batch(sample: Sampler, tokens: int, seed: str) -> list[Example]:
     return examples
 
 
+@dataclass(frozen=True)
+class Batches(Dataset[Batch]):
+    """A batch is drawn from its name alone, so any process can make it."""
+
+    network: Network
+    sample: Sampler
+    lexicon: Lexicon
+    workers: int
+
+    def __getitem__(self, wanted: tuple[str, int]) -> Batch:
+        name, tokens = wanted
+        return self.network.batch(draw_batch(self.sample, tokens, name), self.lexicon)
+
+    def named(self, names: Iterable[str], tokens: int) -> Iterator[tuple[str, Batch]]:
+        wanted = [(name, tokens) for name in names]
+        fork = "fork" if self.workers else None  # the sampler can't be pickled
+        made = DataLoader(
+            self, None, sampler=wanted, num_workers=self.workers, multiprocessing_context=fork
+        )
+        return zip((name for name, _ in wanted), made, strict=True)
+
+
 def train(
     network: Network,
-    sample: Sampler,
+    batches: Batches,
     schedule: Schedule,
     accelerator: Accelerator,
     output: Path,
@@ -59,9 +89,7 @@ def train(
     A batch is drawn from its own number alone. So resuming needs no place in the data, and the
     batches are the same however they are shared between processes and accumulation steps.
     """
-    for module in network.modules():
-        if isinstance(module, nn.Dropout):
-            module.p = schedule.dropout
+    network.set_dropout(schedule.dropout)
     optimizers = make_optimizers(network.to(accelerator.device), schedule)
     checkpoints = Checkpoints(output.with_suffix(".checkpoint"), network, optimizers, schedule)
     first, main, name = checkpoints.resume(), accelerator.is_main_process, output.stem
@@ -69,13 +97,15 @@ def train(
     steps = trange(
         first, schedule.steps, desc=name, initial=first, total=schedule.steps, disable=not main
     )
-    smooth, judged = torch.zeros(2), ""
+    smooth, judged = torch.zeros(len(LOSSES)), ""
+    processes = accelerator.num_processes
+    mine = range(accelerator.process_index, schedule.accumulation * processes, processes)
+    names = (f"{seed} {name} {step} {n}" for step in range(first, schedule.steps) for n in mine)
+    stream = batches.named(names, schedule.batch_tokens)
     with _curves(output.parent / "curves" / name if main else None, first) as plot:
         for step in steps:
             model.train()
-            losses = _backward(
-                model, network, sample, schedule, accelerator, f"{seed} {name} {step}"
-            )
+            losses = _backward(model, stream, schedule, accelerator)
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             for optimizer in optimizers:
                 for group in optimizer.param_groups:
@@ -84,8 +114,8 @@ def train(
                     optimizer.step()
                 optimizer.zero_grad()
             done = step + 1
-            plot("loss/normalization", losses[0], done)
-            plot("loss/detection", losses[1], done)
+            for kind, loss in zip(LOSSES, losses, strict=True):
+                plot(f"loss/{kind}", loss, done)
             if main and (done % schedule.save_every == 0 or done == schedule.steps):
                 score = judge(network) if judge else 0.0
                 checkpoints.save(done, score)
@@ -93,7 +123,8 @@ def train(
                     plot("dev/ERR", score, done)
                     judged = f", dev ERR {score:.1f}"
             smooth += (losses - smooth) / min(done - first, 50)
-            steps.set_postfix_str(f"losses {smooth[0]:.4f} and {smooth[1]:.4f}{judged}", False)
+            shown = ", ".join(f"{loss:.4f}" for loss in smooth)
+            steps.set_postfix_str(f"losses {shown}{judged}", refresh=False)
     accelerator.unwrap_model(model, keep_fp32_wrapper=False).eval()
     accelerator.free_memory()
     if main:
@@ -105,21 +136,18 @@ def train(
 
 def _backward(
     model: nn.Module,
-    network: Network,
-    sample: Sampler,
+    stream: Iterator[tuple[str, Batch]],
     schedule: Schedule,
     accelerator: Accelerator,
-    step: str,
 ) -> Tensor:
-    """Add up the gradients of this process's share of a step, and return its two losses."""
-    weights = torch.tensor([schedule.alpha, schedule.beta], device=accelerator.device)
+    """Add up the gradients of this process's share of a step, and return its losses."""
+    factors = [schedule.beta if kind == "detection" else schedule.alpha for kind in LOSSES]
+    weights = torch.tensor(factors, device=accelerator.device)
     losses = torch.zeros_like(weights)
-    processes = accelerator.num_processes
-    mine = range(accelerator.process_index, schedule.accumulation * processes, processes)
-    for share in mine:
-        torch.manual_seed(Random(name := f"{step} {share}").getrandbits(63))
-        batch = network.batch(draw_batch(sample, schedule.batch_tokens, name), accelerator.device)
-        with nullcontext() if share == mine[-1] else accelerator.no_sync(model):
+    for done, (name, batch) in enumerate(islice(stream, schedule.accumulation), 1):
+        torch.manual_seed(Random(name).getrandbits(63))
+        batch = batch.to(accelerator.device)
+        with nullcontext() if done == schedule.accumulation else accelerator.no_sync(model):
             # By the nominal size, which is the same in every process, so none need be asked.
             loss = model(batch) / (schedule.batch_tokens * schedule.accumulation)
             accelerator.backward(loss @ weights)

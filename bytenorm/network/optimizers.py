@@ -43,17 +43,24 @@ def _orthogonal(matrix: Tensor) -> Tensor:
 def make_optimizers(network: nn.Module, schedule: Schedule) -> list[torch.optim.Optimizer]:
     muon, decay = schedule.optimizer == "muon", schedule.weight_decay
     modules = list(network.modules())
+    pairs = [weight for name, weight in network.named_parameters() if "pair_table" in name]
     tables = dict.fromkeys(m.weight for m in modules if muon and isinstance(m, nn.Embedding))
+    for weight in pairs:
+        weight.requires_grad_(schedule.pair_rate > 0)
+        tables.pop(weight, None)
     matrices = dict.fromkeys(
         m.weight
         for m in modules
         if isinstance(m, nn.Linear) and m.out_features > 1 and m.weight not in tables
     )
-    rest = [p for p in network.parameters() if p not in tables and p not in matrices]
+    placed = {*tables, *matrices, *pairs}
+    rest = [weight for weight in network.parameters() if weight not in placed]
     groups = [
         {"params": rest, "scale": 1.0, "weight_decay": 0.0},
         {"params": list(tables), "scale": _TABLE_RATE, "weight_decay": decay / _TABLE_RATE},
     ]
+    if pairs and schedule.pair_rate:
+        groups.append({"params": pairs, "scale": schedule.pair_rate, "weight_decay": 0.0})
     hidden = [{"params": list(matrices), "scale": 1.0, "weight_decay": decay}]
     adam = torch.optim.AdamW(groups if muon else groups + hidden, betas=(0.9, 0.98), fused=True)
     return [adam, Muon(hidden, {})] if muon else [adam]

@@ -1,12 +1,17 @@
 """The Rule Attention Network: weigh each source's vote by the token's context, and add evidence."""
 
+import json
+from dataclasses import asdict
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors import safe_open
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
-from bytenorm.infer.candidates import SOURCES
+from bytenorm.io.saving import whole_file
+from bytenorm.model.contract import Contract
+from bytenorm.model.upgrades import format_1_contract
 
 _QUERY = 16
 
@@ -15,9 +20,10 @@ class Reranker(nn.Module):
     mean: Tensor
     spread: Tensor
 
-    def __init__(self, context: int, evidence: int, width: int) -> None:
+    def __init__(self, context: int, contract: Contract, width: int) -> None:
         super().__init__()
-        sources = len(SOURCES)
+        self.contract = contract
+        sources, evidence = len(contract.sources), len(contract.evidence)
         self.register_buffer("mean", torch.zeros(evidence))
         self.register_buffer("spread", torch.ones(evidence))
         self.read = nn.Sequential(nn.Linear(evidence + sources, width), nn.ReLU())
@@ -31,19 +37,19 @@ class Reranker(nn.Module):
         )
 
     @classmethod
-    def load(cls, path: Path) -> "Reranker":
+    def load(cls, path: Path, backbone: str) -> "Reranker":
         weights = load_file(path)
         context, width = (
             weights["ask_context.weight"].shape[1],
             weights["ask_evidence.weight"].shape[1],
         )
-        reranker = cls(context, len(weights["mean"]), width)
+        reranker = cls(context, stored_contract(path, backbone), width)
         reranker.load_state_dict(weights)
         return reranker.eval()
 
     def save(self, path: Path) -> None:
-        save_file(self.state_dict(), path.with_suffix(".partial"))
-        path.with_suffix(".partial").replace(path)
+        with whole_file(path) as file:
+            file.write(save(self.state_dict(), {"contract": json.dumps(asdict(self.contract))}))
 
     def forward(
         self, vectors: Tensor, owners: Tensor, votes: Tensor, evidence: Tensor
@@ -57,3 +63,10 @@ class Reranker(nn.Module):
         weighed = torch.sigmoid(self.sources(query)) * votes
         scores = self.judge(torch.cat([read, 3 * weighed], dim=1))
         return scores + (weighed * self.trust).sum(dim=1, keepdim=True), weighed
+
+
+def stored_contract(path: Path, backbone: str) -> Contract:
+    """What a reranker's weights were trained with. Those of format 1 don't say."""
+    with safe_open(path, "pt") as file:
+        stored = (file.metadata() or {}).get("contract")
+    return Contract.from_dict(json.loads(stored)) if stored else format_1_contract(backbone)

@@ -6,19 +6,22 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 from random import Random
+from typing import Literal
 
 from bytenorm.noise import words as mistype
 from bytenorm.noise.characters import CharacterNoise
 from bytenorm.noise.rates import KINDS, Rates
+from bytenorm.noise.slips import slip_choices
 from bytenorm.text.case import capitalize, copy_case
 from bytenorm.text.edits import Edit, apply_edits
 from bytenorm.text.examples import Example
 from bytenorm.text.repair import nfc
-from bytenorm.text.syllables import is_syllable, strip_diacritics, strip_tones
+from bytenorm.text.syllables import is_loan, is_syllable, strip_diacritics, strip_tones
 from bytenorm.text.tokens import Token, Tokenizer
 
 _STRENGTHS = (0.2, 0.5, 1.0, 1.0, 1.6)  # one writer abbreviates everything, another one word
 _NAMES = 0.15  # a capital in mid-sentence is mostly a name, and names are mistyped less
+_MISSPELT_NAMES = 0.3
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,25 @@ class NoiseSettings:
     """Multiplies the rates of the kinds that apply to any word."""
     least_rate: float = 0.004
     """No kind is rarer than this."""
+    slipped: float = 0.08
+    """Share of sentences that get one misspelling more. It needs `data.slips`."""
+
+
+Marks = Literal["all", "some", "none"]
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    """How one sentence is typed."""
+
+    strength: float = 0.0
+    """Multiplies the estimated rates."""
+    marks: Marks = "all"
+    recased: bool = False
+    slipped: bool = False
+    """One word is misspelt."""
+    rivals: float = 0.0
+    """The share of the words that are misspelt besides."""
 
 
 @dataclass(slots=True)
@@ -69,8 +91,12 @@ class Noiser:
         self._longest: dict[str, int] = {}
         for first, *rest in map(str.split, rates.words):
             self._longest[first] = max(self._longest.get(first, 0), 1 + len(rest))
-        self._swaps = lru_cache(1 << 16)(lambda word: _wheel(mistype.swap_choices(word, rates)))
-        self._token = lru_cache(1 << 17)(self.tokenizer.given.word)
+        self._swaps = lru_cache(1 << 16)(
+            lambda word: _wheel(mistype.swap_choices(word, rates.parts))
+        )
+        self._slips = lru_cache(1 << 14)(lambda word: _wheel(slip_choices(word, rates.slips)))
+        self._abbreviations = {typed for spellings in rates.words.values() for typed in spellings}
+        self.token = lru_cache(1 << 17)(self.tokenizer.given.word)
         self._one_word: dict[str, Callable[[str, Random], str]] = {
             "swap": self._swap,
             "stretch": mistype.stretch,
@@ -80,14 +106,35 @@ class Noiser:
             "typing": mistype.typing,
         }
 
-    def example(self, clean: Example, random: Random) -> Example:
-        """Noise on the tokens of `clean` that are labelled as right."""
-        typed = self._type(clean, random)
+    def example(self, clean: Example, random: Random, style: Style | None = None) -> Example:
+        """Noise on the tokens of `clean` that are labelled as right; by default, natural noise."""
+        typed = self._type(clean, random, style or self.natural_style(random))
         tokens = [
-            clean.tokens[t.at] if t.text == clean.tokens[t.at].text else self._token(t.text)
+            clean.tokens[t.at] if t.text == clean.tokens[t.at].text else self.token(t.text)
             for t in typed
         ]
-        return Example(tokens, [t.target for t in typed])
+        others = {at: clean.others[t.at] for at, t in enumerate(typed) if t.at in clean.others}
+        return Example(tokens, [t.target for t in typed], others, clean.dense)
+
+    def natural_style(self, random: Random) -> Style:
+        settings = self.settings
+        draw = random.random() - settings.clean
+        if draw < 0:
+            return Style()
+        if self._characters:
+            return Style(random.choice(_STRENGTHS))
+        marks: Marks = "all"
+        if draw < settings.bare + settings.partly_bare:
+            marks = "none" if draw < settings.bare else "some"
+        slipped = bool(self._rates.slips) and random.random() < settings.slipped
+        # Who leaves out marks or misspells a word often writes no teen code.
+        plain = (marks != "all" or slipped) and random.random() < 0.5
+        return Style(
+            strength=0.0 if plain else random.choice(_STRENGTHS),
+            marks=marks,
+            recased=random.random() < settings.recased,
+            slipped=slipped,
+        )
 
     def text(self, text: str, random: Random) -> str:
         """`text` with noise, and its spacing and punctuation as they were."""
@@ -95,7 +142,7 @@ class Noiser:
         for sentence in self.tokenizer.sentences(text):
             clean = Example.right(sentence.tokens)
             spans: dict[tuple[int, int], list[str]] = {}
-            for typed in self._type(clean, random):
+            for typed in self._type(clean, random, self.natural_style(random)):
                 last = typed.at + typed.length - 1
                 span = sentence.starts[typed.at], sentence.starts[last] + clean.tokens[last].width
                 if typed.length > 1 or typed.text != clean.tokens[typed.at].text or span in spans:
@@ -106,15 +153,11 @@ class Noiser:
             ]
         return apply_edits(text, edits)
 
-    def _type(self, clean: Example, random: Random) -> list[_Typed]:
-        settings, tokens = self.settings, clean.tokens
-        style = random.random() - settings.clean
-        strength = 0.0 if style < 0 else random.choice(_STRENGTHS)
-        bare = 0 <= style < settings.bare + settings.partly_bare and not self._characters
-        if bare and random.random() < 0.5:
-            strength = 0.0
+    def _type(self, clean: Example, random: Random, style: Style) -> list[_Typed]:
+        tokens, strength = clean.tokens, style.strength
         right = [
-            t.key if t.key == label else "" for t, label in zip(tokens, clean.targets, strict=True)
+            token.key if token.key == label and at not in clean.others else ""
+            for at, (token, label) in enumerate(zip(tokens, clean.targets, strict=True))
         ]
         typed: list[_Typed] = []
         at = 0
@@ -130,11 +173,39 @@ class Noiser:
             typed += noisy or [_Typed(at, 1, tokens[at].text, clean.targets[at])]
             at += typed[-1].length
         words = [word for word in typed if tokens[word.at].editable]
-        if bare:
-            _strip(words, random, partly=style >= settings.bare)
-        if style >= 0 and not self._characters and random.random() < settings.recased:
-            _recase(words, random)
+        if style.slipped or style.rivals:
+            self._misspell(
+                [w for w in words if w.text == tokens[w.at].text and right[w.at]], style, random
+            )
+        if style.marks != "all":
+            _strip(words, random, partly=style.marks == "some")
+        if style.recased:
+            self._recase(words, random)
         return typed
+
+    def _misspell(self, words: Sequence[_Typed], style: Style, random: Random) -> None:
+        chosen = [word for word in words if random.random() < style.rivals] if style.rivals else []
+        if style.slipped and words and not chosen:
+            chosen = [random.choice(words)]
+        for word in chosen:
+            spellings, edges = self._slips(word.target)
+            is_name = word.at and word.text[0].isupper()
+            if spellings and not (is_name and random.random() > _MISSPELT_NAMES):
+                word.text = copy_case(word.text, _spin(spellings, edges, random))
+
+    def _recase(self, words: Collection[_Typed], random: Random) -> None:
+        style = random.random()
+        for word in words:
+            if style < 0.75:
+                # "BV" may stay, but "bv" is as likely to be wanted in full.
+                acronym = len(word.text) > 1 and word.text.isupper()
+                if acronym and word.target in self._abbreviations and not is_syllable(word.target):
+                    word.target = None
+                word.text = word.text.lower()
+            elif style < 0.87:
+                word.text = word.text.upper()
+            elif random.random() < 0.3:
+                word.text = capitalize(word.text)
 
     def _mistype(
         self, tokens: Sequence[Token], right: list[str], at: int, strength: float, random: Random
@@ -191,15 +262,20 @@ class Noiser:
 
     def _swap(self, word: str, random: Random) -> str:
         spellings, edges = self._swaps(word)
-        return spellings[bisect(edges, random.random() * edges[-1])] if spellings else word
+        return _spin(spellings, edges, random) if spellings else word
 
 
 def _wheel(rates: dict[str, float]) -> tuple[list[str], list[float]]:
     return list(rates), list(accumulate(rates.values()))
 
 
+def _spin(spellings: list[str], edges: list[float], random: Random) -> str:
+    return spellings[bisect(edges, random.random() * edges[-1])]
+
+
+@lru_cache(maxsize=1 << 16)
 def _is_vietnamese(phrase: str) -> bool:
-    return all(map(is_syllable, phrase.split(" ")))
+    return all(is_syllable(word) or is_loan(word) for word in phrase.split(" "))
 
 
 def _strip(words: Sequence[_Typed], random: Random, *, partly: bool) -> None:
@@ -213,14 +289,3 @@ def _strip(words: Sequence[_Typed], random: Random, *, partly: bool) -> None:
     for word in words:
         if random.random() < share and (not word.target or _is_vietnamese(word.target)):
             word.text = strip(word.text)
-
-
-def _recase(words: Collection[_Typed], random: Random) -> None:
-    style = random.random()
-    for word in words:
-        if style < 0.75:
-            word.text = word.text.lower()
-        elif style < 0.87:
-            word.text = word.text.upper()
-        elif random.random() < 0.3:
-            word.text = capitalize(word.text)

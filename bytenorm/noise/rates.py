@@ -9,11 +9,12 @@ from pathlib import Path
 from rapidfuzz.distance import OSA
 
 from bytenorm.errors import BytenormError
+from bytenorm.io.saving import write_text
 from bytenorm.noise.characters import Table, estimate_characters
 from bytenorm.text.edits import kind_of
 from bytenorm.text.examples import Example
 from bytenorm.text.profile import Profile
-from bytenorm.text.syllables import Syllable, is_syllable, parse, strip_tones, unstretch
+from bytenorm.text.syllables import Syllable, is_syllable, parse, skeleton, strip_tones, unstretch
 
 KINDS = ("swap", "stretch", "diacritics", "tone", "keyboard", "typing", "join", "initial", "split")
 PARTS = ("onset", "vowel", "coda", "rhyme", "tone")
@@ -32,6 +33,8 @@ class Rates:
     characters: Table = field(default_factory=dict)
     """In place of all those, for other languages: the chance that letters are typed as others."""
     cases: dict[str, float] = field(default_factory=dict)
+    slips: dict[str, Table] = field(default_factory=dict)
+    """Like `parts`, for the mistakes of people who mean to spell right."""
 
     def with_words(self, words: Mapping[str, Mapping[str, float]]) -> "Rates":
         """These rates with more teen code. Where both know a spelling, the higher rate holds."""
@@ -39,22 +42,21 @@ class Rates:
         for standard, spellings in words.items():
             known = merged.setdefault(standard, {})
             for spelling, rate in spellings.items():
-                known[spelling] = max(_round(rate), known.get(spelling, 0.0))
+                known[spelling] = max(rounded(rate), known.get(spelling, 0.0))
         return replace(self, words=merged)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False, indent=1)
 
     def save(self, path: Path) -> None:
-        partial = path.with_suffix(".partial")
-        partial.write_text(self.to_json() + "\n", "utf-8", newline="\n")
-        partial.replace(path)
+        write_text(path, self.to_json() + "\n")
 
     @classmethod
     def load(cls, path: Path) -> "Rates":
         try:
             rates = cls(**json.loads(path.read_bytes()))
             tables = [rates.words, rates.characters, *(rates.parts[part] for part in PARTS)]
+            tables += rates.slips.values()
             values = [rate for table in tables for row in table.values() for rate in row.values()]
             if all(rate > 0 for rate in values) and all(rates.kinds[kind] >= 0 for kind in KINDS):
                 return rates
@@ -105,7 +107,7 @@ def _vietnamese_rates(examples: Iterable[Example]) -> Rates:
     for (typed, standard), count in changes.most_common():
         kind = _noise_kind(typed, standard)
         if count >= _LEAST_COUNT and standard and kind not in ("stretch", "diacritics", "tone"):
-            words_table[standard][typed] = _round(count / (max(occurrences[standard], count) + 2))
+            words_table[standard][typed] = rounded(count / (max(occurrences[standard], count) + 2))
         kinds[kind] += min(count, _MOST_VOTES)
         if kind == "swap" and (pair := _syllables(typed, standard)):
             swapped.update(dict.fromkeys(swaps(*pair), min(count, _MOST_VOTES)))
@@ -117,12 +119,12 @@ def _vietnamese_rates(examples: Iterable[Example]) -> Rates:
             seen.update({(part, getattr(syllable, part)): count for part in PARTS})
     parts: dict[str, Table] = {part: {} for part in PARTS}
     for (part, standard, typed), count in swapped.most_common():
-        parts[part].setdefault(standard, {})[typed] = _round(count / (seen[part, standard] + 100))
+        parts[part].setdefault(standard, {})[typed] = rounded(count / (seen[part, standard] + 100))
     total = max(sum(singles.values()), 1)
-    return Rates({kind: _round(kinds[kind] / total) for kind in KINDS}, dict(words_table), parts)
+    return Rates({kind: rounded(kinds[kind] / total) for kind in KINDS}, dict(words_table), parts)
 
 
-def _round(rate: float) -> float:
+def rounded(rate: float) -> float:
     return float(f"{rate:.3g}")
 
 
@@ -140,7 +142,9 @@ def _noise_kind(typed: str, standard: str) -> str:
     if kind in ("stretch", "typing"):
         return kind
     if " " in standard:
-        return "join" if kind == "spacing" else "initial"
+        if kind == "spacing":
+            return "join"
+        return "initial" if skeleton(typed).endswith(skeleton(standard.split(" ")[-1])) else "other"
     if (pair := _syllables(typed, standard)) and len(swaps(*pair)) <= 2:
         return "swap"
     return "keyboard" if OSA.distance(typed, standard) == 1 else "other"

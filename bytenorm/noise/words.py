@@ -1,23 +1,25 @@
 """Each way of mistyping one lower-case word."""
 
+from collections.abc import Mapping
 from random import Random
 
-from bytenorm.noise.rates import PARTS, Rates
-from bytenorm.text.keyboard import NEIGHBOURS, keystrokes
+from bytenorm.noise.characters import Table
+from bytenorm.text.keyboard import NEIGHBOURS, keystrokes, late_keys
 from bytenorm.text.syllables import VOWELS, Syllable, parse, strip_diacritics, strip_tones
 
 _DIGITS = {"e": "3", "o": "0", "i": "1", "a": "4"}
 
 
-def swap_choices(word: str, rates: Rates) -> dict[str, float]:
+def swap_choices(word: str, parts: Mapping[str, Table]) -> dict[str, float]:
     """The spellings one swap of onset, rhyme or tone away, with their rates."""
     syllable = parse(word)
-    choices: dict[str, float] = {}
-    for part in PARTS if syllable else ():
-        assert syllable
-        for typed, rate in rates.parts[part].get(getattr(syllable, part), {}).items():
-            choices[_with_part(syllable, part, typed).spell()] = rate
-    return choices
+    if not syllable:
+        return {}
+    return {
+        _with_part(syllable, part, typed).spell(): rate
+        for part, table in parts.items()
+        for typed, rate in table.get(getattr(syllable, part), {}).items()
+    }
 
 
 def _with_part(syllable: Syllable, part: str, value: str) -> Syllable:
@@ -57,12 +59,17 @@ def keyboard(word: str, random: Random) -> str:
 
 
 def typing(word: str, random: Random) -> str:
-    """What is left when the input method is off or misses a key: tìm -> timf, tim2"""
-    method = "telex" if random.random() < 0.8 else "vni"
-    typed = keystrokes(word, method, letters=random.random() < 0.35)
-    if typed != word and random.random() < 0.2:  # the key beside the tone's
-        return typed[:-1] + random.choice(NEIGHBOURS.get(typed[-1], typed[-1]))
-    return typed
+    """What is left when the input method is off or misses a key: tìm -> timf, tim2, tìmtìm"""
+    method, habit = "telex" if random.random() < 0.7 else "vni", random.random()
+    if habit < 0.12:
+        return 2 * word
+    if habit < 0.35:
+        letters, keys = late_keys(word, method)
+        return letters + "".join(keys if random.random() < 0.7 else random.sample(keys, len(keys)))
+    letters, tone = keystrokes(word, method, letters=habit < 0.55)
+    if tone and random.random() < 0.15:  # the key beside the tone's
+        tone = random.choice(NEIGHBOURS.get(tone, tone))
+    return letters + tone
 
 
 def initial(word: str, random: Random) -> str:

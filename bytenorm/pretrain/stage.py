@@ -1,10 +1,12 @@
 """Pretrain a network on noised text."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import torch
 
-from bytenorm.network.loop import train
+from bytenorm.errors import BytenormError
+from bytenorm.model.folder import weights_of
 from bytenorm.network.model import Network
 from bytenorm.recipe import Recipe
 from bytenorm.training.prepare import prepare
@@ -19,9 +21,19 @@ def pretrain(recipe: Recipe | str | Path, folder: str | Path) -> Path:
     with run.stage("pretrain") as accelerator:
         if not output.exists():
             torch.manual_seed(recipe.seed)
-            network = Network(recipe.network)
+            network = _first_network(recipe)
             with accelerator.main_process_first():
                 prepare(run)
-            sample = Synthetic(run).sample
-            train(network, sample, recipe.pretrain, accelerator, output, recipe.seed, run.judge)
+            run.train(network, Synthetic(run).mixed, recipe.pretrain, accelerator, output)
     return output
+
+
+def _first_network(recipe: Recipe) -> Network:
+    if not recipe.pretrain.start:
+        return Network(recipe.network)
+    network = Network.load(weights_of(recipe.pretrain.start))
+    if network.shape != replace(recipe.network, checkpoint=""):
+        raise BytenormError(
+            f"{recipe.pretrain.start} has another shape than the recipe's [network]"
+        )
+    return network

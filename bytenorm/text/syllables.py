@@ -48,6 +48,9 @@ _NO_DIACRITICS = _in_both_cases(
 )
 _BARE_RHYMES = frozenset(rhyme.translate(_NO_DIACRITICS) for rhyme in RHYMES)
 _PARTS = re.compile(f"((?:qu|gi)(?=[{VOWELS}])|[^{VOWELS}]*)([{VOWELS}]+)([^{VOWELS}]*)")
+OWN_LETTERS = "".join(x for x in LETTERS if not x.isascii() and x not in "áàãéèíìóòõúùý")
+"""The letters that Vietnamese doesn't share with Spanish, Portuguese or Italian."""
+_LOAN = re.compile(f"(?=.*[{OWN_LETTERS}])[{LETTERS}]{{2,7}}")
 _RUN = re.compile(r"(\D)\1+")
 
 
@@ -162,6 +165,15 @@ def is_syllable(word: str) -> bool:
     if parts.onset in ("c", "g", "ng"):
         return not front or parts.onset + parts.vowel == "gi"  # "gì" shares its i
     return True
+
+
+def is_loan(word: str) -> bool:
+    """Whether it is no syllable, yet is written in Vietnamese letters, as highland names are.
+
+    >>> is_loan("krông"), is_loan("josé"), is_loan("không")
+    (True, False, False)
+    """
+    return _LOAN.fullmatch(word) is not None and not is_syllable(word)
 
 
 def lacks_only_marks(word: str) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from bytenorm.lexicon.dictionary import Dictionary
-from bytenorm.lexicon.terms import CLASSES
 from bytenorm.text.case import copy_case
 from bytenorm.text.examples import Example
 from bytenorm.text.syllables import VOWELS, is_syllable, skeleton
@@ -12,40 +11,41 @@ from bytenorm.text.tokens import Token, Tokenizer
 
 _UNITS = frozenset("k m g l đ d h p s km kg cm mm ml gb mb".split())
 _SAFE_SHARE = 0.85
+_SET_PHRASE = 200  # uses in edited text
+_TERM_RATIO = 10
 
 
 class CommentLabeller:
     def __init__(
         self,
         dictionary: Dictionary,
-        formal: Mapping[str, int],
+        edited: Mapping[str, int],
         comments: Mapping[str, int],
         tokenizer: Tokenizer,
+        misspellings: Mapping[str, str],
     ) -> None:
-        self._dictionary, self._formal, self._comments = dictionary, formal, comments
-        self._tokenizer = tokenizer
-        self._scale = sum(formal.values()) / max(sum(comments.values()), 1)
+        """`edited` and `comments` count words and pairs of words."""
+        self._dictionary, self._edited = dictionary, edited
+        self._formal, self._comments = (
+            {word: count for word, count in counts.items() if " " not in word}
+            for counts in (edited, comments)
+        )
+        self._tokenizer, self._misspellings = tokenizer, misspellings
+        self._scale = sum(self._formal.values()) / max(sum(self._comments.values()), 1)
         self._stripped = {
-            skeleton(w) for w, count in formal.items() if count >= 20 and is_syllable(w)
+            skeleton(w) for w, count in self._formal.items() if count >= 20 and is_syllable(w)
         }
         self._verdict = lru_cache(1 << 18)(self._judge)
 
     def suspects(self) -> list[str]:
         """Spellings that may stand for something else."""
-        return [
-            word
-            for word in self._comments
-            if word not in CLASSES and not self._is_right(word) and not self._is_word_too(word)
-        ]
+        return [w for w in self._comments if not self._is_right(w) and not self._is_word_too(w)]
 
     def label(self, tokens: Sequence[Token]) -> Example | None:
         """The comment with safe replacements made, unless too much of it is in doubt."""
         mended: list[Token] = []
         targets: list[str | None] = []
-        for at, token in enumerate(tokens):
-            verdict = self._verdict(token.key) if token.editable else None
-            if at and tokens[at - 1].key[-1].isdigit() and token.key in _UNITS:
-                verdict = token.key
+        for token, verdict in zip(tokens, self._verdicts(tokens), strict=True):
             if verdict is None or verdict == token.key:
                 mended.append(token)
                 targets.append(verdict)
@@ -58,6 +58,34 @@ class CommentLabeller:
         accented = sum(not word.key.isascii() for word in words)
         bare = self._tokenizer.profile.syllables and accented < 0.55 * len(words)
         return None if bare or known < max(0.75 * len(words), 2) else Example(mended, targets)
+
+    def _verdicts(self, tokens: Sequence[Token]) -> list[str | None]:
+        """Each word's own verdict, unless a neighbour overrules it."""
+        keys = [token.key for token in tokens]
+        verdicts = [self._verdict(token.key) if token.editable else None for token in tokens]
+        for at in range(1, len(tokens)):
+            before, key = keys[at - 1], keys[at]
+            if (before[-1].isdigit() and key in _UNITS) or (
+                verdicts[at] != key and len(key) < 3 and self._is_term(before, key)
+            ):
+                verdicts[at] = key
+            elif right := self._misspellings.get(f"{before} {key}"):
+                first, second = right.split(" ")
+                wrong, word = (at, second) if first == before else (at - 1, first)
+                outer = keys[at : at + 2] if wrong == at else keys[max(at - 2, 0) : at]
+                # In "phân chia sẽ được", the word belongs to its other neighbour.
+                bound = len(outer) == 2 and self._edited.get(" ".join(outer), 0) >= _SET_PHRASE
+                verdicts[wrong] = None if bound else word
+        return verdicts
+
+    def _is_term(self, before: str, key: str) -> bool:
+        """Whether edited text has it after this word, as it has "vitamin E", and not its senses."""
+        if (count := self._edited.get(f"{before} {key}", 0)) < 3:
+            return False
+        senses = {*self._dictionary.labelled.get(key, ()), *self._dictionary.mined.get(key, ())}
+        firsts = {sense.partition(" ")[0] for sense in senses - {key}}
+        spelt_out = sum(self._edited.get(f"{before} {word}", 0) for word in firsts)
+        return bool(firsts) and count >= _TERM_RATIO * spelt_out
 
     def _judge(self, word: str) -> str | None:
         """The word itself if it is right, its replacement if that is safe, and otherwise None."""

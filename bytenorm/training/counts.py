@@ -54,6 +54,10 @@ class Counts:
         numbers = _numbered(self.words, vocabulary)
         return group(pack(*(numbers[ids] for ids in _unpack(self.trigrams))), self.seen)[:2]
 
+    def words_and_pairs(self) -> dict[str, int]:
+        words = {word: count for word, count in self.words.items() if word not in CLASSES}
+        return words | self.phrases(2, least=2)
+
     def phrases(self, length: int, least: int) -> dict[str, int]:
         """Runs of two or three words, with no punctuation, that occur at least so often."""
         keys, seen, _ = group(self.trigrams & ((1 << length * BITS) - 1), self.seen)

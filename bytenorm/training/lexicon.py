@@ -31,8 +31,7 @@ class TextCounter:
         if not (folder / PHRASES).exists():
             colloquial = self._colloquial(self._run.examples)
             self._estimate(colloquial).save(folder / NGRAMS)
-            self._phrases(colloquial).save(folder / "partial.npz")
-            (folder / "partial.npz").replace(folder / PHRASES)
+            self._phrases(colloquial).save(folder / PHRASES)
 
     def ngrams(self, examples: Sequence[Example]) -> Ngrams:
         """As they would be if these were the only labelled sentences."""
@@ -40,9 +39,20 @@ class TextCounter:
             return self._estimate(self._colloquial(examples))
         return Ngrams.load(self._run.folder / NGRAMS)
 
+    def edited(self) -> Counter[str]:
+        """The words of all the text that is spelt right, and its commoner pairs of words."""
+        colloquial = Counts(
+            list(map(term, tokens)) for tokens in _sentences(self._run, "colloquial")
+        )
+        counts = Counter(self._formal.words_and_pairs())
+        counts.update(colloquial.words_and_pairs())
+        return counts
+
     @cached_property
     def _formal(self) -> Counts:
-        return Counts(_noting_capitals(_sentences(self._run, "formal"), self._capitalized))
+        return Counts(
+            _noting_capitals(_sentences(self._run, "formal", "places"), self._capitalized)
+        )
 
     @cached_property
     def _listed(self) -> dict[str, float]:

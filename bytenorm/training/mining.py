@@ -6,6 +6,7 @@ An abbreviation's neighbours are fitted as a mixture of its possible senses' nei
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,8 +37,15 @@ class _Neighbours:
         self.prior = counts / counts.sum()
         self._order = np.argsort(corpus.ids, kind="stable")
         self._edges = np.concatenate([[0], np.cumsum(counts)])
+        self.around = lru_cache(1 << 12)(self._around)
+        self.own_ratio = cache(self._own_ratio)
 
-    def around(self, phrase: str) -> NDArray[np.int32]:
+    def _own_ratio(self, sense: str) -> float:
+        """How well half of a sense's contexts predict the other half."""
+        around = self.around(sense)
+        return float(self.log_ratio(around[:, ::2], around[:, 1::2]).mean())
+
+    def _around(self, phrase: str) -> NDArray[np.int32]:
         """The words before and after each occurrence, as two rows."""
         words = [self.numbers.get(word, 0) for word in phrase.split(" ")]
         places = self._order[self._edges[words[0]] : self._edges[words[0] + 1]]
@@ -117,7 +125,7 @@ def mine_senses(
             if share.mean() < _LEAST_SHARE or found < _LEAST_COUNT / 2:
                 continue
             # A true sense explains these contexts nearly as well as it explains its own.
-            own = neighbours.log_ratio(around[sense][:, ::2], around[sense][:, 1::2]).mean()
+            own = neighbours.own_ratio(sense)
             fit = (share @ ratio) / found / max(own, 0.3)
             alike = " " in sense or skeleton(sense) == skeleton(spelling)
             main = fit >= _LEAST_FIT and share.mean() >= (0.2 if alike else 0.6)

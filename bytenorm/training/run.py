@@ -4,32 +4,51 @@ import json
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, is_dataclass, replace
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any, NamedTuple
 
 from accelerate import Accelerator
 from filelock import FileLock, Timeout
 
-from bytenorm.corpora.align import is_rewrite, to_examples
+from bytenorm.corpora.labelled import Labelled, read_labelled
 from bytenorm.corpora.named import locate
-from bytenorm.corpora.pairs import Pair, read_pairs
 from bytenorm.errors import BytenormError
-from bytenorm.model.folder import DICTIONARY, PATTERNS, RATES, RERANKER_WEIGHTS
+from bytenorm.infer.candidates import SOURCES, Lexicon
+from bytenorm.infer.evidence import EVIDENCE
+from bytenorm.infer.pipeline import Pipeline
+from bytenorm.io.saving import write_text
+from bytenorm.lexicon.dictionary import Dictionary
+from bytenorm.lexicon.ngrams import Ngrams
+from bytenorm.model.contract import Contract
+from bytenorm.model.folder import DICTIONARY, PATTERNS, RATES, RERANKER_WEIGHTS, SENSES
+from bytenorm.model.graphs import Call
 from bytenorm.network.live import error_reduction, live
-from bytenorm.network.loop import Judge, make_accelerator
-from bytenorm.recipe import Recipe, build
+from bytenorm.network.loop import Batches, Sampler, make_accelerator, train
+from bytenorm.network.model import Network
+from bytenorm.network.reranker import stored_contract
+from bytenorm.recipe import Recipe, Schedule, Text, build
 from bytenorm.text.examples import Example
 from bytenorm.text.tokens import Tokenizer
+from bytenorm.training.sentences import Sentences
 
-# Each stage, the sections of a recipe that it adds, and the files that show it has done some work.
+
+class _Stage(NamedTuple):
+    settings: tuple[str, ...]
+    """What it adds to those of the stages before it."""
+    work: tuple[str, ...]
+    """The files which show that it has begun."""
+
+
 _STAGES = {
-    "prepare": (("data", "profile", "adapt"), ("text-*.txt", RATES)),
-    "pretrain": (("seed", "noise", "network", "pretrain"), ("pretrained.[cs]*",)),
-    "finetune": (("finetune",), ("finetuned.[cs]*", "fold-*")),
-    "rerank": (("rerank",), (RERANKER_WEIGHTS, "*.npz")),
-    "weak": (("weak",), ("round-*/*",)),
+    "prepare": _Stage(("data", "profile", "adapt"), ("text-*.txt", RATES)),
+    "count": _Stage(("rerank.ngrams", "rerank.least_count", "rerank.count_gold"), ("*.npz",)),
+    "pretrain": _Stage(("seed", "noise", "network", "dense", "pretrain"), ("pretrained.[cs]*",)),
+    "finetune": _Stage(("finetune",), ("finetuned.[cs]*", "fold-*")),
+    "rerank": _Stage(("rerank",), (RERANKER_WEIGHTS,)),
+    "weak": _Stage(("weak",), ("round-*/*",)),
 }
 _LOCK = "run.lock"
 
@@ -39,11 +58,15 @@ class Run:
 
     def __init__(self, recipe: Recipe | str | Path, folder: str | Path, round: int = 0) -> None:
         self.recipe = recipe if isinstance(recipe, Recipe) else Recipe.load(recipe)
-        self.folder = Path(folder)
+        self.folder, self._round = Path(folder), round
         self.tokenizer = Tokenizer(self.recipe.profile)
         self.rates_path = self.folder / RATES
         self.dictionary_path = self.folder / DICTIONARY
         self.patterns_path = self.folder / PATTERNS
+        self.senses_path = self.folder / SENSES
+        self.concordance_path = self.folder / "concordance.npz"
+        self.texts = self.recipe.data.text or (Text(self.recipe.data.train),)
+        self.is_dense = bool(self.recipe.network.choice) and self.recipe.profile.syllables
         self.weights = self.folder / f"round-{round}" if round else self.folder
         self.pretrained_path = self.weights / "pretrained.safetensors"
         self.reranker_path = self.weights / RERANKER_WEIGHTS
@@ -59,28 +82,80 @@ class Run:
             raise BytenormError(f"{path} is missing; run the {stage} stage in that folder first")
         return path
 
+    def prepared_texts(self) -> list[Sentences]:
+        return [Sentences(self.text_path(n), self.tokenizer) for n in range(len(self.texts))]
+
+    def read(self, source: str) -> Labelled:
+        return read_labelled(source, self.recipe.data.columns, self.tokenizer)
+
     @cached_property
-    def pairs(self) -> tuple[list[Pair], list[Pair]]:
-        """The labelled pairs that can be aligned, and those that can't."""
-        pairs = read_pairs(self.recipe.data.train, self.recipe.data.columns)
-        rewritten = list(map(is_rewrite, pairs))
-        if 2 * sum(rewritten) > len(pairs):
-            raise BytenormError(
-                f"{self.recipe.data.train}: most pairs can't be aligned; check the columns and rows"
-            )
-        rows = list(zip(pairs, rewritten, strict=True))
-        return [pair for pair, bad in rows if not bad], [pair for pair, bad in rows if bad]
+    def labelled(self) -> list[Labelled]:
+        return list(map(self.read, [self.recipe.data.train, *self.recipe.data.more]))
 
     @cached_property
     def examples(self) -> list[Example]:
-        return to_examples(self.pairs[0], self.tokenizer)
+        return [example for each in self.labelled for example in each.examples]
 
     @cached_property
-    def judge(self) -> Judge | None:
-        if not (dev := self.recipe.data.dev):
-            return None
-        examples = to_examples(read_pairs(dev, self.recipe.data.columns), self.tokenizer)
-        return lambda network: error_reduction(live(network, self.recipe.profile), examples)
+    def written(self) -> list[Example]:
+        sources = self.recipe.finetune.written
+        return [example for source in sources for example in self.read(source).examples]
+
+    @cached_property
+    def dev(self) -> list[Example]:
+        return self.read(self.recipe.data.dev).examples if self.recipe.data.dev else []
+
+    @cached_property
+    def contract(self) -> Contract:
+        """That of the run's reranker if it has one, and otherwise all that the code offers."""
+        shape, thresholds = self.recipe.network, self.recipe.thresholds
+        if self.reranker_path.exists():
+            stored = stored_contract(self.reranker_path, shape.backbone)
+            if self.recipe.adapt.base:
+                return stored
+            least = thresholds.min_confidence  # the reranker has not learned this one
+            return replace(stored, thresholds=replace(stored.thresholds, min_confidence=least))
+        # A run that was prepared before there was an inventory goes on without one.
+        lacking = set() if self.senses_path.exists() else {"senses"}
+        return Contract(
+            inputs=shape.inputs,
+            heads=("detection", "decoder", "choice") if shape.choice else ("detection", "decoder"),
+            doubts=("detection", "misfit" if self.is_dense else "ngrams"),
+            vetoes=(),
+            sources=tuple(source for source in SOURCES if source not in lacking),
+            evidence=EVIDENCE,
+            thresholds=thresholds,
+        )
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return self.lexicon_with(None, None)
+
+    def lexicon_with(self, dictionary: Dictionary | None, ngrams: Ngrams | None) -> Lexicon:
+        return Lexicon(self.folder, self.recipe.profile, self.contract.sources, dictionary, ngrams)
+
+    def pipeline(
+        self, network: Network, lexicon: Lexicon | None = None, reranker: Call | None = None
+    ) -> Pipeline:
+        graphs = live(network, self.recipe.profile)
+        return Pipeline(self.contract, graphs, lexicon or self.lexicon, reranker)
+
+    def train(
+        self,
+        network: Network,
+        sample: Sampler,
+        schedule: Schedule,
+        accelerator: Accelerator,
+        output: Path,
+    ) -> None:
+        """With this run's candidates, and judged on its dev set."""
+
+        def judge(network: Network) -> float:
+            return error_reduction(self.pipeline(network), self.dev)
+
+        batches = Batches(network, sample, self.lexicon, self.recipe.workers)
+        seed = self.recipe.seed + self._round
+        train(network, batches, schedule, accelerator, output, seed, judge if self.dev else None)
 
     @contextmanager
     def stage(self, name: str) -> Iterator[Accelerator]:
@@ -106,22 +181,21 @@ class Run:
             raise BytenormError(f"another run is at work in {self.folder}") from None
 
     def _claim(self, stage: str) -> None:
-        sections, work = _STAGES[stage]
-        plain, path = asdict(self.recipe), self.folder / f"{stage}.settings.json"
-        pairs = zlib.crc32(locate(self.recipe.data.train).read_bytes())
+        names, work = _STAGES[stage]
+        path, data = self.folder / f"{stage}.settings.json", self.recipe.data
+        now = {name: attrgetter(name)(self.recipe) for name in names}
+        pairs = zlib.crc32(b"".join(locate(each).read_bytes() for each in (data.train, *data.more)))
         if not path.exists() or not any(any(self.folder.glob(files)) for files in work):
-            settings = {"pairs": pairs, **{section: plain[section] for section in sections}}
-            path.with_suffix(".partial").write_text(json.dumps(settings, indent=1), "ascii")
-            path.with_suffix(".partial").replace(path)
+            write_text(path, json.dumps({"pairs": pairs, **now}, indent=1, default=asdict))
             return
-        for section, was in json.loads(path.read_bytes()).items():
-            if section == "pairs":
-                other = "labelled pairs" * (was != pairs)
+        for name, was in json.loads(path.read_bytes()).items():
+            if name == "pairs":
+                same, what = was == pairs, "labelled pairs"
             else:
-                then = build(get_type_hints(Recipe)[section], was)
-                other = f"[{section}] settings" * (then != getattr(self.recipe, section))
-            if other:
+                then = build(type(now[name]), was) if is_dataclass(now[name]) else was
+                same, what = then == now[name], f"[{name}] settings"
+            if not same:
                 raise BytenormError(
-                    f"{self.folder} holds a run with other {other}; "
+                    f"{self.folder} holds a run with other {what}; "
                     "put them back to resume it, or choose another folder"
                 )

@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from random import Random
 
+from bytenorm.io.saving import whole_file
 from bytenorm.text.examples import Example
 from bytenorm.text.tokens import Token, Tokenizer, fixed_token
 
@@ -19,14 +20,12 @@ _HELD_OUT = 50
 
 def write_sentences(path: Path, examples: Iterable[Example]) -> None:
     """Every fiftieth goes to the end, so that what is held out is like the rest."""
-    partial = path.with_suffix(".partial")
-    with partial.open("wb") as file, tempfile.TemporaryFile(dir=path.parent) as last:
+    with whole_file(path) as file, tempfile.TemporaryFile(dir=path.parent) as last:
         for number, example in enumerate(examples, 1):
             line = "\t".join(map(_cell, example.tokens, example.targets)) + "\n"
             (file if number % _HELD_OUT else last).write(line.encode(errors="replace"))
         last.seek(0)
         shutil.copyfileobj(last, file)
-    partial.replace(path)
 
 
 def _cell(token: Token, target: str | None) -> str:
@@ -46,30 +45,38 @@ class Sentences:
         self._path = path
         self._tokenizer = tokenizer
         self._cell = lru_cache(1 << 17)(self._read_cell)
-        size = len(self._bytes)
+        self.size = size = len(self._bytes)
         self._split = self._bytes.rfind(b"\n", 0, size - 1 - size // _HELD_OUT) + 1
 
     def __iter__(self) -> Iterator[Example]:
         """All that are not held out."""
-        left = self._split or len(self._bytes)
+        return (example for _, example in self.with_offsets(held_out=False))
+
+    def with_offsets(self, *, held_out: bool) -> Iterator[tuple[int, Example]]:
+        offset, end = self._part(held_out)
         with self._path.open("rb") as file:
-            for line in file:
-                if (left := left - len(line)) < 0:
-                    return
-                yield self._parse(line[:-1])
+            file.seek(offset)
+            while offset < end:
+                line = file.readline()
+                yield offset, self._parse(line[:-1])
+                offset += len(line)
 
     def sample(self, random: Random, *, held_out: bool = False) -> Example:
-        low, high = (
-            (0, self._split) if self._split and not held_out else (self._split, len(self._bytes))
-        )
+        low, high = self._part(held_out)
         # The line after a random byte: the line that holds the byte would tend to be a long one.
         start = self._bytes.find(b"\n", random.randrange(low, high)) + 1
-        start = start if start < high else low
-        return self._parse(self._bytes[start : self._bytes.find(b"\n", start)])
+        return self.at(start if start < high else low)
+
+    def at(self, offset: int) -> Example:
+        return self._parse(self._bytes[offset : self._bytes.find(b"\n", offset)])
+
+    def _part(self, held_out: bool) -> tuple[int, int]:
+        """A file of one line serves as both parts."""
+        return (0, self._split) if self._split and not held_out else (self._split, self.size)
 
     def _parse(self, line: bytes) -> Example:
-        cells = list(map(self._cell, line.split(b"\t")))
-        return Example([token for token, _ in cells], [target for _, target in cells])
+        tokens, targets = zip(*map(self._cell, line.split(b"\t")), strict=True)
+        return Example(list(tokens), list(targets))
 
     def _read_cell(self, cell: bytes) -> tuple[Token, str | None]:
         text = cell.decode()

@@ -10,7 +10,8 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from bytenorm.model.inputs import PAD
+from bytenorm.infer.candidates import Lexicon
+from bytenorm.model.inputs import PACKERS, PAD
 from bytenorm.network.loop import Sampler, draw_batch
 from bytenorm.network.model import Network
 from bytenorm.network.reranker import Reranker
@@ -33,13 +34,15 @@ def calibration(sample: Sampler) -> list[Example]:
     return draw_batch(sample, 8000, "calibration")
 
 
-def export_network(network: Network, examples: Sequence[Example], folder: Path) -> None:
-    """The encoder and decoder. `examples` calibrate the compact backbone's int8 scales."""
+def export_network(
+    network: Network, examples: Sequence[Example], lexicon: Lexicon, folder: Path
+) -> None:
+    """The encoder, decoder and choice head. `examples` calibrate a small backbone's int8 scales."""
     network = network.cpu().float().eval()
-    compact = network.shape.backbone == "compact"
-    batch = network.batch(examples if compact else examples[:8], torch.device("cpu"))
+    small = PACKERS[network.shape.backbone].small
+    batch = network.batch(examples if small else examples[:8], lexicon)
     with torch.no_grad():
-        vectors, _, states = network.encode(*batch.inputs)
+        vectors, _, states, *_ = network.encode(*batch.inputs)
     prefixes = nn.functional.pad(batch.outputs, (1, 0), value=PAD)
     steps = []
     for length in range(1, batch.outputs.shape[1] + 1):
@@ -56,15 +59,22 @@ def export_network(network: Network, examples: Sequence[Example], folder: Path) 
     ]
 
     by_row, by_row_and_column = (0,), (0, 1)
-    first = by_row if compact else by_row_and_column
+    first = by_row if small else by_row_and_column
     encoder = _trace(
         _Call(network, network.encode), batch.inputs, [first] + [by_row] * (len(batch.inputs) - 1)
     )
     decoder = _trace(
         _Call(network, network.next_byte), traced, [first, by_row, by_row, by_row_and_column]
     )
-    for name, graph, samples in (("encoder", encoder, [batch.inputs]), ("decoder", decoder, steps)):
-        if compact:
+    graphs = {"encoder": (encoder, [batch.inputs]), "decoder": (decoder, steps)}
+    if network.choice and batch.choices:
+        asked = [vectors[batch.choices.places], batch.choices.owners, batch.choices.keys]
+        graphs["choice"] = (
+            _trace(_Call(network.choice, network.choice), asked, [by_row] * 3),
+            [asked],
+        )
+    for name, (graph, samples) in graphs.items():
+        if small:
             quantize(graph, [[tensor.numpy() for tensor in sample] for sample in samples])
         _save(graph, folder / f"{name}.onnx")
 

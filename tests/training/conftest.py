@@ -26,6 +26,8 @@ text = [{{ path = "{0}/clean.txt" }}, {{ path = "{0}/comments.txt", kind = "comm
 width = 48
 dilations = [1]
 buckets = 2048
+choice = 16
+pairs = 4096
 [pretrain]
 steps = 60
 batch_tokens = 512

@@ -11,6 +11,7 @@ from safetensors.torch import load_file
 from bytenorm import BytenormError
 from bytenorm.network.checkpoints import Checkpoints
 from bytenorm.network.loop import draw_batch
+from bytenorm.network.model import Network
 from bytenorm.pretrain.stage import pretrain
 from bytenorm.recipe import Recipe, Schedule
 from bytenorm.training.run import Run
@@ -39,9 +40,8 @@ def test_a_run_killed_while_saving_resumes_to_the_same_weights(recipe, tmp_path,
         patch.setattr(torch, "save", die)
         pretrain(recipe, tmp_path / "killed")
     assert torch.load(tmp_path / "killed/pretrained.checkpoint")["step"] == 2
-    torch.testing.assert_close(
-        load_file(pretrain(recipe, tmp_path / "killed")), whole, rtol=0, atol=0
-    )
+    resumed = pretrain(recipe.changed({"workers": 1}), tmp_path / "killed")
+    torch.testing.assert_close(load_file(resumed), whole, rtol=0, atol=0)
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_two_processes_match_one_even_where_one_has_nothing_to_normalize(toy, re
     alone = load_file(
         pretrain(recipe.changed(settings | {"pretrain.accumulation": 4}), tmp_path / "one")
     )
-    sample = Synthetic(Run(recipe.changed(settings), tmp_path / "one")).sample
+    sample = Synthetic(Run(recipe.changed(settings), tmp_path / "one")).mixed
     batches = [
         draw_batch(sample, 16, f"0 pretrained {step} {share}")
         for step in range(8)
@@ -101,6 +101,16 @@ def test_two_processes_match_one_even_where_one_has_nothing_to_normalize(toy, re
         load_file(tmp_path / "two/pretrained.safetensors"), alone, rtol=0, atol=1e-4
     )
     assert len(list((tmp_path / "two/curves/pretrained").iterdir())) == 1
+
+
+def test_pretraining_goes_on_from_a_model_of_the_same_shape(recipe, tmp_path):
+    start = tmp_path / "model/network.safetensors"
+    start.parent.mkdir()
+    Network(recipe.network).save(start)
+    recipe = recipe.changed({"pretrain.steps": 0, "pretrain.start": str(start.parent)})
+    torch.testing.assert_close(load_file(pretrain(recipe, tmp_path / "run")), load_file(start))
+    with pytest.raises(BytenormError, match="another shape"):
+        pretrain(recipe.changed({"network.width": 32}), tmp_path / "other")
 
 
 def test_a_folder_is_never_taken_from_another_run(recipe, tmp_path):

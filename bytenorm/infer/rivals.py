@@ -1,0 +1,50 @@
+"""Words that a spelling may be a slip for, and loans that it may be without their marks."""
+
+import math
+
+from bytenorm.lexicon.ngrams import FOREIGN, FORMAL, Ngrams
+from bytenorm.noise.characters import Table
+from bytenorm.noise.rates import Rates
+from bytenorm.noise.words import swap_choices
+from bytenorm.text.syllables import is_loan, is_syllable, strip_diacritics
+
+_MOST_RIVALS = 12
+_FREQUENCY_WEIGHT = 0.7  # under 1, since a rare word is misspelt more readily than a common one
+_LEAST_LOAN = -14.5  # a log probability in formal text
+
+
+class Rivals:
+    def __init__(self, rates: Rates, ngrams: Ngrams) -> None:
+        self._ngrams = ngrams
+        self._frequency: list[float] = ngrams.unigrams[:, :FOREIGN].max(axis=1).tolist()
+        self._undo: dict[str, Table] = {part: {} for part in rates.slips}
+        for part, table in rates.slips.items():
+            for standard, spellings in table.items():
+                for typed, rate in spellings.items():
+                    self._undo[part].setdefault(typed, {})[standard] = rate
+
+    def rates(self, spelling: str) -> dict[str, float]:
+        """Each known word that is one slip away, with the rate of that slip."""
+        return {
+            word: rate
+            for word, rate in swap_choices(spelling, self._undo).items()
+            if word in self._ngrams.ids and word != spelling and is_syllable(word)
+        }
+
+    def propose(self, rates: dict[str, float]) -> dict[str, float]:
+        """The likeliest of those words, weighed out of context."""
+        weights = {
+            word: rate * math.exp(_FREQUENCY_WEIGHT * self._frequency[self._ngrams.ids[word]])
+            for word, rate in rates.items()
+        }
+        return {w: weights[w] for w in sorted(weights, key=lambda w: -weights[w])[:_MOST_RIVALS]}
+
+
+def loans(ngrams: Ngrams) -> dict[str, list[str]]:
+    """Established words that are no syllables, such as "đắk", by their spelling without marks."""
+    established = (ngrams.unigrams[:, FORMAL] > _LEAST_LOAN).nonzero()[0].tolist()
+    found: dict[str, list[str]] = {}
+    for word in (ngrams.words[number] for number in established):
+        if not word.isascii() and is_loan(word):
+            found.setdefault(strip_diacritics(word), []).append(word)
+    return found
