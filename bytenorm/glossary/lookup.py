@@ -152,7 +152,7 @@ def _counted(key: str, lexicon: Lexicon) -> list[Meaning]:
 
 def _could_be_written(text: str, lexicon: Lexicon) -> bool:
     """Labelled pairs have slips of their own, such as "khôngo"."""
-    return not lexicon.syllables or all(
+    return not lexicon.profile.syllables or all(
         is_syllable(word) or lexicon.is_common(word) or not word.isalpha() for word in text.split()
     )
 
@@ -208,7 +208,7 @@ def notes() -> dict[str, Note]:
 
 @lru_cache(maxsize=2)
 def _inventory(lexicon: Lexicon) -> Inventory:
-    return Inventory.load(VIETNAMESE) if lexicon.syllables else Inventory()
+    return Inventory.load(VIETNAMESE) if lexicon.profile.syllables else Inventory()
 
 
 @lru_cache(maxsize=2)
