@@ -37,7 +37,7 @@ class _AbandonedError(Exception):
 @dataclass
 class _Job:
     task: Callable[[Progress], Any]
-    listener: Progress | None
+    listener: Progress
     is_abandoned: bool = False
 
 
@@ -56,7 +56,12 @@ class Workers:
         if self._in_hand >= MOST_IN_HAND:
             raise Refusal(429, "busy", "too many long requests are waiting; try again soon")
         loop = asyncio.get_running_loop()
-        job = _Job(task, partial(loop.call_soon_threadsafe, listener) if listener else None)
+
+        def tell(share: float) -> None:
+            if listener:
+                loop.call_soon_threadsafe(listener, share)
+
+        job = _Job(task, tell)
         self._in_hand += 1
         try:
             worker = await self._free.get()
@@ -102,8 +107,7 @@ class _Worker:
         try:
             self._connection.send(job.task)
             while isinstance(message := self._connection.recv(), _Done):
-                if job.listener:
-                    job.listener(message.share)
+                job.listener(message.share)
                 self._connection.send(job.is_abandoned)
         except (EOFError, OSError):
             cause = "a worker was killed, perhaps for lack of memory; try again"

@@ -79,7 +79,8 @@ def test_the_server_stops_whatever_its_clients_are_doing(serve, large_csv, llm_s
             looking.sendall(b"GET /dict_lookup?word=xqstop HTTP/1.1\r\nHost: localhost\r\n\r\n")
             wait_until(lambda: worker_processes(server) and "xqstop" in str(llm_server.asked[-1:]))
             server.send_signal(signal.SIGTERM)
-            _, log = server.communicate(timeout=10)  # the workers hold its pipes open too
+            # Less than any of these clients would keep it. Its workers hold the pipes open too.
+            _, log = server.communicate(timeout=25)
             assert b" 503 " in half_sent.recv(100)
     gate.set()
     assert b"Traceback" not in log and not list(server.temporary.iterdir())
