@@ -179,7 +179,7 @@ def _annotated(meaning: Meaning, key: str, lexicon: Lexicon) -> Meaning:
     meaning = replace(meaning, other_spellings=others, field=sense.field if sense else None)
     if meaning.definition or meaning.standard == key:  # the look-up itself explains its word
         return meaning
-    is_attested = meaning.source not in ("guess", "llm")
+    is_attested = sense or meaning.source == "user" or meaning.labelled + meaning.mined > 1
     return _with_note(meaning, meaning.standard, typed=key if is_attested else None)
 
 

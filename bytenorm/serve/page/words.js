@@ -60,7 +60,7 @@ export const WORDS = {
   modelLabelled: ["Định nghĩa, ví dụ và lĩnh vực do mô hình viết.", "Definitions, examples and fields are model-labelled."],
   accept: ["Chấp nhận", "Accept"],
   reject: ["Từ chối", "Reject"],
-  "source.dictionary": ["{share} số lần", "{share} of the time"],
+  "source.dictionary": ["{share} trong bình luận", "{share} in comments"],
   "source.guess": ["phỏng đoán, {share}", "a guess, {share}"],
   "source.user": ["từ điển của bạn", "your dictionary"],
   "source.llm": ["do LLM gợi ý, chưa duyệt", "from an LLM, unchecked"],
