@@ -1,5 +1,6 @@
 """What was changed in a file, and what was left, in few enough rows for a person to check."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from heapq import nlargest
@@ -14,6 +15,7 @@ _LONGEST_SPELLING = 200
 _EXAMPLES = 3
 _CONTEXT = 60  # characters on each side
 _RIVALS = 3
+_WORD = re.compile(r"\w+")
 _LEAST_RIVAL = 0.02
 
 
@@ -73,14 +75,13 @@ class Audit:
                     seen.add_example(_around(text, edit.start, edit.end), edit.confidence)
 
     def add_unresolved(self, text: str, spellings: Iterable[str]) -> None:
-        lowered = None
         for spelling in spellings:
             seen = self._at(spelling, None)
             seen.count += 1
             if seen.wants_example(0.0):
-                lowered = lowered or text.lower()
-                start = max(lowered.find(spelling), 0)
-                seen.add_example(_around(text, start, start + len(spelling)), 0.0)
+                words = (word for word in _WORD.finditer(text) if word[0].lower() == spelling)
+                span = next((word.span() for word in words), (0, 0))
+                seen.add_example(_around(text, *span), 0.0)
 
     def add(self, other: "Audit") -> None:
         for key, more in other._seen.items():

@@ -10,19 +10,19 @@ from bytenorm.errors import BytenormError
 from bytenorm.files.blocks import Block, Job, Results, in_blocks
 from bytenorm.text.labels import spread_tag
 
+_TAG = r"(?:O|[BIESLU]-\S+)"
 _TAGGED = re.compile(
-    r"[^\t]+(?:\t\S+)*\t(?:O|[BIESLU]-\S+)(?:\t\S+)*|\S+(?: \S+){0,3} (?:O|[BIESLU]-\S+)"
+    rf"[^\t]+(?:\t\S+)*\t{_TAG}(?:\t\S+)*"  # with tabs, a tag in any column
+    rf"|\S+(?: \S+){{0,3}} {_TAG}"  # with spaces, in the last of a few
 )
-_NOT_A_TOKEN = re.compile(
-    r"# [^\t]*=|#[^\t]* [^\t]*$|-DOCSTART-"
-)  # comments, and a document's start
+_NOT_A_TOKEN = re.compile(r"#[^\t]* [^\t]*$|# \w+ = |-DOCSTART-")  # comments; a document's start
 _RANGE = re.compile(r"\d+[-.]\d+")  # CoNLL-U's lines for a contraction or a word that isn't there
 
 
 class _Line(NamedTuple):
+    number: int
+    text: str
     fields: list[str]
-    separator: str
-    end: str
     place: int | None
     """Which field is the token. None on a line that is only copied."""
 
@@ -51,27 +51,26 @@ def _tokens(lines: list[_Line]) -> str:
 
 def _sentences(job: Job) -> Iterator[list[_Line]]:
     """Each sentence's lines, and the blank lines between two as a sentence with no tokens."""
-    named = _named_place(job)
+    named, is_numbered = _named_place(job), True
     for _, group in groupby(enumerate(job.lines(), 1), lambda row: not row[1].strip()):
-        numbers, texts = zip(*group, strict=True)
-        lines = list(map(_cut, texts))
-        firsts = [line.fields[0] for line in lines if line.place is not None]
-        is_numbered = [first for first in firsts if not _RANGE.fullmatch(first)] == [
-            str(at) for at in range(1, sum(not _RANGE.fullmatch(first) for first in firsts) + 1)
-        ]
-        for at, line in enumerate(lines):
-            if line.place is None:
-                continue
-            place = named if named is not None else int(is_numbered and len(line.fields) > 2)
-            if place >= len(line.fields):
+        lines = [_cut(number, text) for number, text in group]
+        # Of all sentences so far, since a sentence may be no more than the token "1".
+        is_numbered = is_numbered and _is_numbered(lines)
+        place = named if named is not None else int(is_numbered)
+        for line in lines:
+            if line.fields and place >= len(line.fields):
                 raise BytenormError(
-                    f"{job.name}, line {numbers[at]}: there is no column {place + 1}",
+                    f"{job.name}, line {line.number}: there is no column {place + 1}",
                     "no_such_column",
                     wanted=[place + 1],
                     columns=line.fields,
                 )
-            lines[at] = line._replace(place=place)
-        yield lines
+        yield [line._replace(place=place) if line.fields else line for line in lines]
+
+
+def _is_numbered(lines: list[_Line]) -> bool:
+    rows = [line.fields for line in lines if line.fields and not _RANGE.fullmatch(line.fields[0])]
+    return all(len(row) > 2 and row[0] == str(number) for number, row in enumerate(rows, 1))
 
 
 def _named_place(job: Job) -> int | None:
@@ -85,23 +84,21 @@ def _named_place(job: Job) -> int | None:
     )
 
 
-def _cut(text: str) -> _Line:
+def _cut(number: int, text: str) -> _Line:
     body = text.rstrip("\r\n")
-    end = text[len(body) :]
     if not body.strip() or _NOT_A_TOKEN.match(body):
-        return _Line([body], "", end, None)
-    if "\t" in body:
-        return _Line(body.split("\t"), "\t", end, 0)
-    return _Line(body.split(), " ", end, 0)
+        return _Line(number, text, [], None)
+    return _Line(number, text, body.split("\t" if "\t" in body else None), None)
 
 
 def _written(job: Job, lines: list[_Line], result: str) -> str:
     pieces, results = [], iter(result.split("\t"))
-    for fields, separator, end, place in lines:
-        rows = [fields]
+    for _, text, fields, place in lines:
         if place is not None and (new := next(results)) != fields[place]:
+            separator, end = "\t" if "\t" in text else " ", text[len(text.rstrip("\r\n")) :]
             rows = _rows(fields, place, new, separator, job.request.segmented)
-        pieces.append((end or "\n").join(map(separator.join, rows)) + end)
+            text = (end or "\n").join(map(separator.join, rows)) + end
+        pieces.append(text)
     return "".join(pieces)
 
 
@@ -113,6 +110,6 @@ def _rows(
     if place > 0 or " " in fields[place]:
         word = new.replace(" ", "_") if segmented or separator == " " else new
         return [[*fields[:place], word, *fields[place + 1 :]]]
-    words = new.split(" ")
+    words = new.split()
     labels = [spread_tag(label, len(words)) for label in fields[1:]]
     return [list(row) for row in zip(words, *labels, strict=True)]

@@ -5,7 +5,7 @@ from functools import partial
 
 from bytenorm.files.blocks import Block, Job, Results, Shape, by_row, in_blocks
 from bytenorm.files.workbook import NewWorkbook, as_number
-from bytenorm.io.lines import BYTE_ORDER_MARKS
+from bytenorm.io.lines import BYTE_ORDER_MARKS, first_bytes
 from bytenorm.io.tables import Row, Table
 
 _OTHER_CELLS_WEIGHT = 20  # so many characters that only pass through cost as much as one of text
@@ -13,7 +13,7 @@ _OTHER_CELLS_WEIGHT = 20  # so many characters that only pass through cost as mu
 
 def delimited_blocks(job: Job, delimiter: str) -> Iterator[Block]:
     # Output is UTF-8. Excel needs the byte order mark to see that, so it stays if there was one.
-    marked = job.source.peek(3).startswith(BYTE_ORDER_MARKS)  # type: ignore[attr-defined]
+    marked = first_bytes(job.source, job.name).startswith(BYTE_ORDER_MARKS)
     table, names = _open(job, delimiter)
     top = [table.declaration, *(row.raw for row in table.above)]
     job.write_text(

@@ -64,13 +64,21 @@ def choose_format(route: Route, request: Request) -> Format:
         )
     if request.header_row and kind not in (*DELIMITERS, "xlsx"):
         raise BytenormError(f"{source} is read as {kind}, which has no header row", "bad_option")
-    promised = ENDINGS.get(format_of(output), "text")
-    if kind in DELIMITERS and promised == "xlsx":
+    if kind in DELIMITERS and format_of(output) == ".xlsx":
         return partial(workbook_blocks, delimiter=DELIMITERS[kind])
     written = "jsonl" if kind == "text" and request.edits else kind
-    if format_of(output) in _NOT_READ or (not named and promised not in (written, "text")):
+    if not _may_be_called(output, written, source, is_named=bool(named)):
         raise BytenormError(
-            f"the output will be {written}, like the input; don't call it {output.name}",
+            f"the output will be of the input's kind, {written}; don't call it {output.name}",
             "bad_option",
         )
     return FORMATS[kind]
+
+
+def _may_be_called(output: Path, written: str, source: Path, *, is_named: bool) -> bool:
+    ending = format_of(output)
+    if {ending, format_of(source)} == {".xlsx", ".xlsm"}:
+        return False  # Excel opens a workbook with macros under the one ending only
+    if is_named or (written, ending) == ("jsonl", ".json"):
+        return ending not in _NOT_READ
+    return ending not in _NOT_READ and ENDINGS.get(ending, "text") in (written, "text")

@@ -11,7 +11,7 @@ from pyarrow import parquet
 from bytenorm.errors import BytenormError
 from bytenorm.files.blocks import Block, Job, Results, by_row, in_blocks, step
 from bytenorm.io.headers import find_header
-from bytenorm.io.lines import wrong_format
+from bytenorm.io.lines import first_bytes, wrong_format
 
 _GROUP_BYTES = 8 << 20
 _GROUP_ROWS = 20_000
@@ -21,7 +21,7 @@ _CODECS = ("GZIP", "BROTLI", "ZSTD")  # those that pack tighter than the default
 
 
 def parquet_blocks(job: Job) -> Iterator[Block]:
-    if not (start := job.source.peek(8)).startswith(b"PAR1"):  # type: ignore[attr-defined]
+    if not (start := first_bytes(job.source, job.name)).startswith(b"PAR1"):
         raise wrong_format(job.name, start, "a Parquet file")
     try:
         yield from _blocks(job)

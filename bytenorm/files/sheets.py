@@ -11,7 +11,7 @@ import re
 import struct
 import tempfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
@@ -24,7 +24,7 @@ from zipfile import BadZipFile, ZipFile
 
 from bytenorm.errors import BytenormError
 from bytenorm.io.headers import HEADER_WITHIN
-from bytenorm.io.lines import wrong_format
+from bytenorm.io.lines import first_bytes, wrong_format
 
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _PLACE = struct.Struct("qq")
@@ -61,9 +61,8 @@ class SheetRow:
     texts: dict[int, str] = field(default_factory=dict)
     values: dict[int, tuple[str, str]] = field(default_factory=dict)
     """The type and value of the other cells that aren't empty."""
-    formulas: set[int] = field(default_factory=set)
-    calculated_texts: set[int] = field(default_factory=set)
-    """The formulas whose value is a text, which may be empty."""
+    formulas: dict[int, bool] = field(default_factory=dict)
+    """For each, whether it has been calculated to be a text, which may be empty."""
 
     def shown(self) -> list[str]:
         cells = {at: value for at, (_, value) in self.values.items()} | self.texts
@@ -83,7 +82,7 @@ class SheetRow:
 @contextmanager
 def open_workbook(stream: BufferedIOBase, name: str) -> Iterator["Workbook"]:
     """Errors in reading it, at any time while it is open, are reported as damage."""
-    if not (start := stream.peek(8)).startswith(b"PK"):  # type: ignore[attr-defined]
+    if not (start := first_bytes(stream, name)).startswith(b"PK"):
         raise wrong_format(name, start, "an xlsx workbook")
     with tempfile.TemporaryFile() as texts, tempfile.TemporaryFile() as places:
         try:
@@ -116,8 +115,9 @@ class Workbook:
         shared = next(iter(self._linked(self.part, "sharedStrings").values()), None)
         self._strings = SharedStrings(archive.open(shared) if shared else None, texts, places)
 
-    def rows(self, sheet: str) -> "Sheet":
-        return Sheet(self.zip.open(self.sheets[sheet]), self._strings)
+    def rows(self, sheet: str, columns: Container[int] | None = None) -> "Sheet":
+        """Text is looked up only in `columns`, if they are given, since that takes time."""
+        return Sheet(self.zip.open(self.sheets[sheet]), self._strings, columns)
 
     def top(self, sheet: str, header_row: int | None = None) -> dict[int, list[str]]:
         """The first rows that aren't blank, by number."""
@@ -132,7 +132,7 @@ class Workbook:
         """A script that writes a formula leaves its value out, or puts 0 and asks for another."""
         if at in row.values:
             return self._uncalculated and row.values[at] == ("n", "0")
-        return at not in row.texts and at not in row.calculated_texts
+        return at not in row.texts and not row.formulas[at]
 
     def _linked(self, part: str, kind: str) -> dict[str, str]:
         """The parts of one kind that a part links to, by the link's id."""
@@ -170,15 +170,20 @@ class _Reader:
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         prefix, colon, name = tag.rpartition(":")
-        self._hint |= name == "rPh"
-        self._reading = name in ("t", "v") and not self._hint
+        if name in ("t", "v"):
+            self._reading = not self._hint
+        elif name == "rPh":
+            self._hint = True
         self.opened(prefix + colon, name, attributes)
 
     def _end(self, tag: str) -> None:
         name = tag.rpartition(":")[2]
-        self._hint &= name != "rPh"
-        self._reading = False
-        self.closed(name)
+        if name in ("t", "v"):
+            self._reading = False
+        elif name == "rPh":
+            self._hint = False
+        else:
+            self.closed(name)
 
     def take(self) -> str:
         text, self._pieces = "".join(self._pieces), []
@@ -220,9 +225,11 @@ class SharedStrings(_Reader):
 
 
 class Sheet(_Reader):
-    def __init__(self, stream: IO[bytes], strings: SharedStrings) -> None:
+    def __init__(
+        self, stream: IO[bytes], strings: SharedStrings, columns: Container[int] | None
+    ) -> None:
         super().__init__()
-        self._stream, self._strings = stream, strings
+        self._stream, self._strings, self._columns = stream, strings, columns
         self._row, self._column, self._kind = SheetRow(0), -1, ""
         self._done: list[SheetRow] = []
         self._offset = 0
@@ -252,14 +259,15 @@ class Sheet(_Reader):
             number = int(attributes.get("r") or row.number + 1)
             self._row, self._column = SheetRow(number, prefix, is_first=self._offset == 0), -1
         elif name == "f" and not row.xml:  # rules after the last row have formulas too
-            row.formulas.add(self._column)
-        elif name == "v" and self._kind == "str":
-            row.calculated_texts.add(self._column)
+            row.formulas[self._column] = False
+        elif name == "v" and self._column in row.formulas:
+            row.formulas[self._column] = self._kind == "str"
 
     def closed(self, name: str) -> None:
         row = self._row
         if name == "c" and (value := self.take()):
-            if self._kind not in _TEXT_KINDS:
+            is_wanted = self._columns is None or self._column in self._columns
+            if self._kind not in _TEXT_KINDS or not is_wanted:
                 row.values[self._column] = self._kind, value
             elif text := self._strings[int(value)] if self._kind == "s" else value:
                 row.texts[self._column] = text
@@ -282,6 +290,7 @@ def column_number(letters: str) -> int:
     return sum((ord(letter) - 64) * 26**power for power, letter in enumerate(reversed(letters))) - 1
 
 
+@cache
 def column_letters(number: int) -> str:
     """
     >>> column_letters(0), column_letters(27)

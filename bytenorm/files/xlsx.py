@@ -1,22 +1,27 @@
 """xlsx: add string cells to one worksheet, and copy everything else."""
 
+import pickle
 import re
 import shutil
-from collections.abc import Generator, Iterator, Sequence
+import tempfile
+from collections.abc import Iterator, Sequence
 from functools import partial
-from xml.sax.saxutils import escape, quoteattr
+from typing import IO
+from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from bytenorm.errors import BytenormError
-from bytenorm.files.blocks import BLOCK_ROWS, Block, Job, Results, by_row, in_blocks, step
+from bytenorm.files.blocks import Block, Job, Results, by_row, in_blocks, step
 from bytenorm.files.placement import Placement
 from bytenorm.files.sheets import SheetRow, Workbook, column_letters, open_workbook
 from bytenorm.files.workbook import check_fits
-from bytenorm.io.headers import Header, Rows, column_name, find_header, fitting_rows
+from bytenorm.io.headers import Header, Rows, column_name, find_header, fitting_rows, names_among
 from bytenorm.io.lines import empty_file
 
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-_SPANS = re.compile(rb'(<(?:\w+:)?row\b[^>]*?) spans="[^"]*"')
+# A row's hint at which columns it has. After the same in a cell's text, "<" comes before ">".
+_SPANS = re.compile(rb' spans="[^"]*"(?=[^<]*>)')
+_PACKING = 3  # zlib's level: twice as fast as its default, for a slightly larger file
 _XML_WEIGHT = 50  # so many bytes that only pass through cost as much as one character of text
 _LARGE_PART, _LARGE_SHEET = 1 << 30, 1 << 27  # bytes past which a part may outgrow plain zip
 
@@ -30,9 +35,52 @@ def xlsx_blocks(job: Job) -> Iterator[Block]:
 def _blocks(job: Job, book: Workbook) -> Iterator[Block]:
     name, header = _choose_sheet(job, book)
     names = job.new_columns(header.cells, header.places)
-    placement = yield from _survey(job, book, name, header, names)
-    part, replaced = book.sheets[name], placement.other_parts()
-    output = job.closing.enter_context(ZipFile(job.sink, "w", ZIP_DEFLATED))
+    # Any row may hold something where the new cells would go, so the whole sheet is read first.
+    # Its rows wait in a scratch file, which is quicker than parsing them again.
+    sheet, used, height = book.rows(name, header.places), set[int](), 0
+    scratch = job.closing.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+    for rows in in_blocks(sheet, partial(_weight, header)):
+        for row in rows:
+            height = max(height, row.number)
+            if row.number >= header.row:
+                used.update(row.texts, row.values, row.formulas)
+            if row.number > header.row and row.formulas:
+                _check_formulas(book, row, header.places)
+        pickle.dump(rows, scratch)
+        yield step(share=0.0)
+    pickle.dump([], scratch)
+    scratch.seek(0)
+    placement = Placement(book, name, header, names, used, height, bytes(sheet.rest))
+    sink = _copy_other_parts(job, book, book.sheets[name], placement.other_parts())
+
+    def texts(row: SheetRow) -> list[str]:
+        if row.number <= header.row or row.number in placement.headings:
+            return [""] * len(header.places)
+        return [row.texts.get(place, "") for place in header.places]
+
+    def write(rows: list[SheetRow], results: Results) -> None:
+        pieces = []
+        for row, new in zip(rows, by_row(results, len(header.places)), strict=True):
+            cells = {}
+            if row.number in placement.headings:
+                style = row.styles.get(header.places[0])
+                headings = placement.headings[row.number].items()
+                cells = {at: _text_cell(row, at, style, text) for at, text in headings}
+            elif row.number > header.row:
+                cells = dict(_new_cells(job, row, header.places, placement.first, new))
+            xml = row.with_cells(cells)
+            pieces.append(placement.sheet_start(xml) if row.is_first else xml)
+        sink.write(_SPANS.sub(b"", b"".join(pieces)))
+
+    while rows := pickle.load(scratch):
+        given = [text for row in rows for text in texts(row)]
+        yield Block(given, partial(write, rows), share=rows[-1].number / max(height, 1))
+    yield step(partial(sink.write, placement.sheet_end(bytes(sheet.rest))), 1.0)
+
+
+def _copy_other_parts(job: Job, book: Workbook, part: str, replaced: dict[str, bytes]) -> IO[bytes]:
+    """Write the output's other parts, and open `part` for writing."""
+    output = job.closing.enter_context(ZipFile(job.sink, "w", ZIP_DEFLATED, compresslevel=_PACKING))
     for entry in book.zip.infolist():
         if entry.filename in replaced:
             output.writestr(entry.filename, replaced[entry.filename])
@@ -43,77 +91,43 @@ def _blocks(job: Job, book: Workbook) -> Iterator[Block]:
             ):
                 shutil.copyfileobj(source, copy)
     is_large = book.zip.getinfo(part).file_size > _LARGE_SHEET
-    sink = job.closing.enter_context(output.open(part, "w", force_zip64=is_large))
-
-    def texts(row: SheetRow) -> list[str]:
-        if row.number <= header.row or row.number in placement.headings:
-            return [""] * len(header.places)
-        return [row.texts.get(place, "") for place in header.places]
-
-    def write(rows: list[SheetRow], results: Results) -> None:
-        for row, new in zip(rows, by_row(results, len(header.places)), strict=True):
-            cells = {}
-            if row.number in placement.headings:
-                style = row.styles.get(header.places[0])
-                headings = placement.headings[row.number].items()
-                cells = {at: _text_cell(row, at, style, text) for at, text in headings}
-            elif row.number > header.row:
-                cells = dict(_new_cells(job, row, header.places, placement.first, new))
-            xml = _SPANS.sub(rb"\1", row.with_cells(cells))
-            sink.write(placement.sheet_start(xml) if row.is_first else xml)
-
-    sheet = book.rows(name)
-    for rows in in_blocks(
-        sheet, lambda row: len("".join(texts(row))) + len(row.xml) // _XML_WEIGHT
-    ):
-        share = rows[-1].number / placement.height
-        yield Block(
-            [text for row in rows for text in texts(row)], partial(write, rows), share=share
-        )
-    yield step(partial(sink.write, placement.sheet_end(bytes(sheet.rest))), 1.0)
+    return job.closing.enter_context(output.open(part, "w", force_zip64=is_large))
 
 
-def _survey(
-    job: Job, book: Workbook, name: str, header: Header, names: list[str]
-) -> Generator[Block, None, Placement]:
-    """Read the whole sheet once, since any row may hold something where the new cells would go."""
-    sheet, used, height = book.rows(name), set[int](), 0
-    for count, row in enumerate(sheet, 1):
-        height = max(height, row.number)
-        if row.number >= header.row:
-            used.update(row.texts, row.values, row.formulas)
-        for place in row.formulas.intersection(header.places):
-            if row.number > header.row and book.lacks_value(row, place):
-                cell = f"{column_letters(place)}{row.number}"
-                raise BytenormError(
-                    f"{job.name}: the formula in {cell} has never been calculated; "
-                    "open the workbook in a spreadsheet and save it",
-                    "formula_without_value",
-                    cell=cell,
-                )
-        if count % BLOCK_ROWS == 0:
-            yield step(share=0.0)
-    return Placement(book, name, header, names, used, height, bytes(sheet.rest))
+def _weight(header: Header, row: SheetRow) -> int:
+    return sum(len(row.texts.get(at, "")) for at in header.places) + len(row.xml) // _XML_WEIGHT
+
+
+def _check_formulas(book: Workbook, row: SheetRow, places: list[int]) -> None:
+    for place in places:
+        if place in row.formulas and book.lacks_value(row, place):
+            cell = f"{column_letters(place)}{row.number}"
+            raise BytenormError(
+                f"{book.name}: the formula in {cell} has never been calculated; "
+                "open the workbook in a spreadsheet and save it",
+                "formula_without_value",
+                cell=cell,
+            )
 
 
 def _choose_sheet(job: Job, book: Workbook) -> tuple[str, Header]:
     request = job.request
     sheets = list(book.sheets)
     if request.sheet is not None:
-        if not (places := _called(sheets, request.sheet)):
+        if not (called := _called(sheets, request.sheet)):
             raise BytenormError(
                 f"{job.name} has no visible sheet {request.sheet!r}; it has {', '.join(sheets)}",
                 "no_such_sheet",
                 sheet=request.sheet,
                 sheets=sheets,
             )
-        sheets = places
+        sheets = called
     tops: dict[str, Rows] = {
         name: top for name in sheets if (top := book.top(name, request.header_row))
     }
     if not tops:
         raise empty_file(job.name)
-    names = [column for column in request.columns if isinstance(column, str)]
+    names = names_among(request.columns)
     fitting = [name for name, top in tops.items() if fitting_rows(top, names)]
     if names and not fitting and request.header_row is None:
         fitting = [max(tops, key=lambda name: sum(map(len, tops[name].values())))]  # to list them
@@ -142,8 +156,8 @@ def _new_cells(
             check_fits(job.name, row.number, text)
             yield at, _text_cell(row, at, row.styles.get(place), text)
         elif place in row.values and offset % each == 0:
-            kind, value = row.values[place]
-            content = f"<{row.prefix}v>{escape(value)}</{row.prefix}v>"
+            kind, value = (escape(part, {'"': "&quot;"}) for part in row.values[place])
+            content = f"<{row.prefix}v>{value}</{row.prefix}v>"
             yield at, _cell(row, at, row.styles.get(place), kind, content)
 
 
@@ -155,5 +169,5 @@ def _text_cell(row: SheetRow, at: int, style: int | None, text: str) -> str:
 
 
 def _cell(row: SheetRow, at: int, style: int | None, kind: str, content: str) -> str:
-    attributes = f'r="{column_letters(at)}{row.number}" s="{style or 0}" t={quoteattr(kind)}'
+    attributes = f'r="{column_letters(at)}{row.number}" s="{style or 0}" t="{kind}"'
     return f"<{row.prefix}c {attributes}>{content}</{row.prefix}c>"

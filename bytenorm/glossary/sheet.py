@@ -9,22 +9,22 @@ from pathlib import Path
 from bytenorm.errors import BytenormError
 from bytenorm.files.sheets import open_workbook
 from bytenorm.files.workbook import NewWorkbook
-from bytenorm.io.headers import NO_HEADER
+from bytenorm.io.headers import NO_HEADER, fitting_rows
 from bytenorm.io.lines import compressed_as, file_lines, format_of, open_bytes
 from bytenorm.io.saving import whole_file
 from bytenorm.io.tables import Row, check_quotes, read_top, split_rows
 
 Cells = Sequence[str | float]
 
-_WRITTEN = (".tsv", ".csv", ".xlsx", ".txt", "")
+_OTHER_FORMATS = (".json", ".jsonl", ".parquet", ".xls", ".xlsm", ".ods", ".html", ".pdf", ".docx")
 _FORMULA = re.compile(r"'*[=+@-]")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
 def read_sheet(path: Path, names: Sequence[str], encoding: str = "utf-8") -> list[Row]:
-    """The rows that aren't blank. A header that has `names` settles the delimiter."""
+    """The rows that aren't blank. A header that has `names` settles the sheet or delimiter."""
     if format_of(path) == ".xlsx":
-        return _read_workbook(path)
+        return _read_workbook(path, names)
     lines = list(file_lines(path, encoding))
     declaration, top = read_top(iter(lines), names, "\t;", NO_HEADER)
     skipped = 1 if declaration else 0
@@ -36,9 +36,10 @@ def read_sheet(path: Path, names: Sequence[str], encoding: str = "utf-8") -> lis
     return rows
 
 
-def _read_workbook(path: Path) -> list[Row]:
+def _read_workbook(path: Path, names: Sequence[str]) -> list[Row]:
     with open_bytes(path) as stream, open_workbook(stream, str(path)) as book:
-        sheets = [name for name in book.sheets if book.top(name)]
+        tops = {name: top for name in book.sheets if (top := book.top(name))}
+        sheets = [name for name, top in tops.items() if fitting_rows(top, names)] or list(tops)
         if len(sheets) > 1:
             raise BytenormError(
                 f"{path} has several sheets, {' and '.join(sheets)}; save one on its own",
@@ -50,7 +51,7 @@ def _read_workbook(path: Path) -> list[Row]:
 
 
 def check_ending(path: Path) -> None:
-    if format_of(path) not in _WRITTEN:
+    if format_of(path) in _OTHER_FORMATS:
         raise BytenormError(
             f"can't write {path}: its name must end in .tsv, .csv or .xlsx",
             "unsupported_format",

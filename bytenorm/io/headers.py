@@ -27,6 +27,7 @@ _NAME_WORD = re.compile(
     r"|mo ?ta|bai ?viet|ghi ?chu|cau(?: hoi| tra loi)?|(?:cua )?(?:khach(?: hang)?|nguoi dung)|goc"
 )
 _IDENTIFIER = re.compile(r"[A-Za-z]+(?:_[A-Za-z\d]+)+|(?i:col|column|field) ?\d+")
+_POSITION = re.compile(r"\d{1,3}")
 
 
 class Header(NamedTuple):
@@ -39,6 +40,15 @@ class Header(NamedTuple):
 
 def column_name(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split())).casefold()
+
+
+def names_among(wanted: Sequence[Column]) -> list[str]:
+    """Those to look for in a header. A small number is a position, and any row may hold one.
+
+    >>> names_among(["text", "2", 3, "2024"])
+    ['text', '2024']
+    """
+    return [name for name in wanted if isinstance(name, str) and not _POSITION.fullmatch(name)]
 
 
 def is_usual_name(cell: str) -> bool:
@@ -95,7 +105,7 @@ def find_header(name: str, rows: Rows, wanted: Sequence[Column], row: int | None
     if not rows:
         raise empty_file(name)
     if row is None:
-        names = [column for column in wanted if isinstance(column, str)]
+        names = names_among(wanted)
         row = _row_with(name, rows, names) if names else _row_of_names(name, rows, wanted)
     if row == NO_HEADER:
         cells: Sequence[str] = [str(at + 1) for at in range(max(map(len, rows.values())))]
@@ -115,9 +125,7 @@ def guess_header(rows: Rows) -> int:
     named = [number for number, cells in rows.items() if any(map(is_usual_name, cells))]
     guess = named[0] if named else next(iter(rows))
     for number, cells in rows.items():
-        if (number in named or all(map(_may_be_name, _names(cells)))) and _heads_more(
-            rows, number, guess
-        ):
+        if (number in named or _are_names(cells)) and _heads_more(rows, number, guess):
             guess = number
     return guess
 
@@ -129,7 +137,7 @@ def reads_like_data(header: Sequence[str]) -> bool:
         return False
     if len(names) == 1:
         return not _IDENTIFIER.fullmatch(names[0])
-    return not all(map(_may_be_name, names))
+    return not _are_names(names)
 
 
 def fitting_rows(rows: Rows, names: Sequence[str]) -> list[int]:
@@ -142,13 +150,21 @@ def _row_with(name: str, rows: Rows, names: Sequence[str]) -> int:
     if not (fitting := fitting_rows(rows, names)):
         raise no_such_columns(name, names, rows[guess_header(rows)])
     first, *later = fitting
-    # A title may be a column's name alone, and a comment may have that name between commas.
+    # A title may be a column's name alone, or have it between commas, as a comment may.
+    is_prose = len(_names(rows[first])) > 1 and not _are_names(rows[first])
     for number in later:
-        if _heads_more(rows, number, first):
+        if (is_prose and _are_names(rows[number])) or _heads_more(rows, number, first):
             raise _unclear(name, rows, [first, number])
+    # The name may be only a value, under a header that lacks it.
+    start = first
+    while start - 1 in rows and len(_names(rows[start - 1])) >= len(_names(rows[first])) > 1:
+        start -= 1
+    if start < first and _are_names(rows[start]):
+        if any(map(is_usual_name, rows[start])) or not _are_names(rows[first]):
+            raise _unclear(name, rows, [start, first])
+    # Or it may be in the one comment with commas, in a column that has no header.
     others = [cells for number, cells in rows.items() if number != first]
-    is_top = first == next(iter(rows))
-    if not is_top and first != max(rows) and len(rows[first]) > 1 == max(map(len, others)):
+    if min(rows) < first < max(rows) and len(rows[first]) > 1 and max(map(len, others)) == 1:
         raise _unclear(name, rows, [first])
     return first
 
@@ -161,6 +177,10 @@ def _row_of_names(name: str, rows: Rows, positions: Sequence[Column]) -> int:
     if reads_like_data(rows[guess]) or (positions and not has_usual_name):
         raise _unclear(name, rows, [guess])
     return guess
+
+
+def _are_names(cells: Sequence[str]) -> bool:
+    return len(names := _names(cells)) > 1 and all(map(_may_be_name, names))
 
 
 def _may_be_name(cell: str) -> bool:

@@ -22,6 +22,7 @@ _CODECS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _CHUNK_BYTES = 1 << 16
 _NULS_IN_UTF16 = 0.2  # of the bytes: each ASCII character has one
+_DAMAGE = (OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error)
 _BINARY = {
     b"PK\x03\x04": ("xlsx", "an xlsx workbook or another zip file"),
     b"\xd0\xcf\x11\xe0": ("xls", "an old xls workbook, or one with a password"),
@@ -53,6 +54,18 @@ def open_bytes(path: Path) -> BufferedIOBase:
         return path.open("rb")
     except OSError as error:
         raise BytenormError(f"can't read {path}: {error.strerror}", "cant_read") from None
+
+
+def first_bytes(stream: Any, name: str) -> bytes:
+    """Some of them, which are left to be read."""
+    try:
+        return bytes(stream.peek(_CHUNK_BYTES))
+    except _DAMAGE as error:
+        raise _damaged(name, error) from None
+
+
+def _damaged(name: str, error: Exception) -> BytenormError:
+    return BytenormError(f"can't read {name}: {error}", "damaged_file")
 
 
 def empty_file(name: str) -> BytenormError:
@@ -117,8 +130,8 @@ def text_chunks(stream: BufferedIOBase, name: str, encoding: str = "utf-8") -> I
             line=line,
             encoding=error.encoding,
         ) from None
-    except (OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error) as error:
-        raise BytenormError(f"can't read {name}: {error}", "damaged_file") from None
+    except _DAMAGE as error:
+        raise _damaged(name, error) from None
 
 
 def line_blocks(stream: BufferedIOBase, name: str, encoding: str = "utf-8") -> Iterator[list[str]]:

@@ -75,8 +75,9 @@ class _Reader:
         return found
 
     def record(self) -> Record:
-        if self.next_character() != "{":
-            raise self.fault('expected a JSON object, such as {"text": "..."}')
+        if (first := self.next_character()) != "{":
+            found = repr(first) if first else "the end of the file"
+            raise self.fault(f"expected a JSON object, and found {found}")
         line = self._line_at(self._at)
         while True:
             try:

@@ -16,6 +16,7 @@ from bytenorm.io.headers import (
     fitting_rows,
     guess_header,
     is_usual_name,
+    names_among,
     reads_like_data,
 )
 
@@ -138,7 +139,7 @@ def read_top(
     if taken and (declared := _DECLARATION.fullmatch(taken[0])):
         return taken[0], Top(taken[1:], declared[1], count)
     cuts = [Top(taken, each, count) for each in dict.fromkeys(preferred + _DELIMITERS)]
-    names = [column for column in wanted if isinstance(column, str)]
+    names = names_among(wanted)
     fits = [
         (cut.rows[number - 1].line, cut)
         for cut in (cuts if names else ())

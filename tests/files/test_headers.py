@@ -64,6 +64,8 @@ NEW = ["text_normalized", "không sao", "được rồi"]
         ([["a\u2028b\x85c", "text"], [1, "ko sao"], [2, "đc rồi"]], {"column": "text"}, NEW),
         ([["1\n2\n3\n4\n5\n6\n7", "text"], [1, "ko sao"], [2, "đc rồi"]], {"column": "text"}, NEW),
         ([["ko sao"], ["đc rồi"]], {"header_row": 0}, NEW[1:]),
+        ([["id", "text"], [1, "ko sao"], [2, "đc rồi"]], {"column": "2"}, NEW),
+        ([["type", "text"], ["text", "ko sao"], ["text", "đc rồi"]], {"column": "text"}, NEW),
         ([[1, "ko sao"], [2, "đc rồi"]], {"header_row": 0, "column": "2"}, NEW[1:]),
         ([["Nội dung bình luận"], ["ko sao"]], {}, ["Nội dung bình luận_normalized", "không sao"]),
     ],
@@ -97,6 +99,18 @@ def test_the_header_is_found(last_cells, rows, options, expected):
             {"columns": ["id", "text"]},
         ),
         ([[2024, "text"], [1, "ko"]], {}, "which_column", {"columns": ["2024", "text"]}),
+        (
+            [["type", "text"], ["post", "a"], ["comment", "ko"]],
+            {"column": "comment"},
+            "header_unclear",
+            {"rows": [1, 3]},
+        ),
+        (
+            [["like", " comment", " share"], ["comment", "id"], ["ko", 1]],
+            {"column": "comment"},
+            "header_unclear",
+            {"rows": [1, 2]},
+        ),
         ([["text"], ["ko"]], {"header_row": 9}, "no_such_row", {"row": 9}),
     ],
 )

@@ -144,6 +144,7 @@ def test_a_corrected_audit_is_a_dictionary(tmp_path, findings):
     write_audit(path := tmp_path / "audit.xlsx", findings)
     book = openpyxl.load_workbook(path)
     book.active["C3"], book.active["C4"] = "ko", "xe"
+    book.create_sheet("Notes").append(["checked on Monday"])
     book.save(path)
     entries = read_entries(path)
     assert Normalizer(replacements=accepted(entries))("ko mua xqzt") == "ko mua xe"

@@ -100,6 +100,8 @@ def test_another_encoding_is_asked_for(convert):
         ("a.csv", 'id,text\n1,"ko\n2,ko\n', "text", "open_quote", "line 2"),
         ("a.csv", "text,text_normalized\n", "text", "column_exists", "another name"),
         ("a.csv", "", "text", "empty_file", "is empty"),
+        ("a.csv.gz", "text\nko\n", "text", "damaged_file", "Not a gzipped file"),
+        ("a.csv.xz", b"\xfd7zXZ\x00", "text", "damaged_file", "can't read"),
         ("a.csv", b"PK\x03\x04\xff", "text", "wrong_format", "but an xlsx workbook"),
         ("a.jsonl", '{"text": "ko"}\n{\n', "text", "bad_json", "line 2: not JSON"),
         ("a.jsonl", '{"body": "ko"}\n', "text", "no_such_column", "no header has 'text'"),
@@ -189,10 +191,20 @@ def test_conll_keeps_its_labels_and_an_entity_goes_on_over_new_words(convert):
         "-DOCSTART- O\n\nkhông\tR\tO\nđi\tV\tO\nchơi\tV\tO\nHà\tNp\tB-LOC\nNội\tNp\tI-LOC\n"
         "\n\nHà B-LOC\nNội E-LOC"
     )
+    assert convert("b.conll", "ko R O\n\n1  k  O\n") == "không R O\n\n1  k  O\n"
     numbered = "# text = ở hn\n1\tở\t_\t2\n2\thn\t_\t0\n"
     assert convert("a.conllu", numbered, system) == numbered.replace("\thn", "\tHà Nội")
     segmented = system.with_options(segmented=True)
     assert convert("a.bio", "ở O\nhn B-LOC\n", segmented) == "ở O\nHà_Nội B-LOC\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "output"),
+    [("a.csv", "b.json"), ("a.csv", "b.xlsm"), ("a.xlsm", "b.xlsx"), ("a.txt", "b.pdf")],
+)
+def test_an_output_is_never_named_for_another_format(tmp_path, normalizer, source, output):
+    with pytest.raises(BytenormError, match=f"don't call it {output}"):
+        normalize_file(tmp_path / source, tmp_path / output, normalizer)
 
 
 def test_nothing_is_overwritten_unasked(tmp_path):
