@@ -31,6 +31,18 @@ def add_commands(commands: Any) -> None:
         metavar="FILE",
         help="plain text, to label by cues",
     )
+    train.add_argument(
+        "--limit",
+        type=int,
+        metavar="N",
+        help="label at most N spans of each kind and reading in each unlabelled file",
+    )
+    train.add_argument(
+        "--places",
+        type=Path,
+        metavar="FILE",
+        help="a table of ward, district and province, to make up Vietnamese addresses from",
+    )
     score = add_command(
         commands, "evaluate-spoken", _evaluate, "score the readings chosen for labelled spans"
     )
@@ -62,12 +74,20 @@ def _sentences(args: argparse.Namespace) -> list[Labelled]:
 def _train(args: argparse.Namespace) -> None:
     from bytenorm.io.lines import read_lines
     from bytenorm.io.saving import check_free, whole_file
-    from bytenorm.spoken.labelled import by_cues, part_of
+    from bytenorm.spoken.labelled import by_cues, from_marks, part_of
+    from bytenorm.spoken.training.addresses import address_lines
 
     check_free(args.output, args.overwrite)
+    if args.limit is not None and args.limit < 1:
+        raise BytenormError(f"--limit must be 1 or more, not {args.limit}")
+    if args.places and args.language != "vi":
+        raise BytenormError("--places makes Vietnamese addresses; leave it out for other languages")
     pack, sentences = load_pack(args.language), _sentences(args)
     for path in args.unlabelled:
-        sentences += by_cues((t for t in read_lines(path) if part_of(t) in args.parts), pack)
+        lines = (line for line in read_lines(path) if part_of(line) in args.parts)
+        sentences += by_cues(lines, pack, args.limit)
+    if args.places:
+        sentences += from_marks(address_lines(args.places, args.seed), pack, args.places)
     with needs_extra("train"):
         from bytenorm.spoken.training.stage import train_classifier
     with whole_file(args.output) as file:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from bytenorm.spoken.classifier import Classifier
 from bytenorm.spoken.context import has_context
-from bytenorm.spoken.pack import Pack, Span
+from bytenorm.spoken.cues import Span
+from bytenorm.spoken.pack import Pack
 
 _BATCH = 256
 

@@ -19,9 +19,10 @@ from numpy.typing import NDArray
 from bytenorm.errors import BytenormError
 from bytenorm.io.lines import open_bytes
 from bytenorm.spoken.context import SIDE, SLOTS, TRAITS, features
-from bytenorm.spoken.pack import FOLDER, Span
+from bytenorm.spoken.cues import Span
+from bytenorm.spoken.pack import FOLDER
 
-FORMAT = 1
+FORMAT = 2
 """The newest that this release reads. The features in `context` are part of the format."""
 HEADS = 4
 QUERIES = slice(SIDE - 1, SIDE + TRAITS + 1)
@@ -66,6 +67,10 @@ KINDS: dict[str, Callable[[Weights, NDArray[np.int64]], Floats]] = {
 }
 
 
+def choice_of(span: Span) -> str:
+    return " ".join([span.form, *sorted(span.readings)])
+
+
 def allowed(spans: Sequence[Span], readings: Sequence[str]) -> NDArray[np.bool_]:
     return np.array([[reading in span.readings for reading in readings] for span in spans])
 
@@ -78,8 +83,12 @@ class Classifier:
     """Those that it has seen examples of. The rules decide the others."""
     readings: tuple[str, ...]
     weights: Weights
+    choices: tuple[str, ...] | None = None
+    """Those that it has had to make, as `choice_of` names them. Format 1 makes any in its forms."""
 
     def knows(self, span: Span) -> bool:
+        if self.choices is not None and choice_of(span) not in self.choices:
+            return False
         return span.form in self.forms and not span.readings.keys().isdisjoint(self.readings)
 
     def chances(self, places: Sequence[tuple[str, Span]]) -> list[dict[str, float]]:
@@ -110,7 +119,9 @@ class Classifier:
                 weights = {name: array.astype(np.float32) for name, array in arrays.items()}
                 forms, readings = tuple(header["forms"]), tuple(header["readings"])
                 KINDS[header["kind"]](weights, np.full((1, SLOTS, 1), -1)).reshape(len(readings))
-                return cls(header["kind"], header["language"], forms, readings, weights)
+                listed = header.get("choices")
+                choices = None if listed is None else tuple(listed)
+                return cls(header["kind"], header["language"], forms, readings, weights, choices)
         except (ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
             raise BytenormError(
                 f"{path} is not a spoken-form classifier; make one with `bytenorm train-spoken`"

@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from bytenorm.spoken.pack import Span
+from bytenorm.spoken.cues import Span
 
 SIDE = 8
 """Words, or Mandarin characters, on each side."""

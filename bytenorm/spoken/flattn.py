@@ -1,6 +1,6 @@
 """A Mandarin reading in the classes of FlatTN, which labels each run of digits and each symbol."""
 
-from bytenorm.spoken.pack import Span
+from bytenorm.spoken.cues import Span
 
 _SYMBOLS = {
     "range": "HYPHEN_RANGE",

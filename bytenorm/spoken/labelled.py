@@ -3,6 +3,7 @@
 import json
 import zlib
 from bisect import bisect
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -11,9 +12,10 @@ import regex
 
 from bytenorm.errors import BytenormError
 from bytenorm.io.lines import format_of, read_lines
+from bytenorm.spoken.cues import Span
 from bytenorm.spoken.flattn import class_of
 from bytenorm.spoken.numerals import plain
-from bytenorm.spoken.pack import Pack, Span
+from bytenorm.spoken.pack import Pack
 from bytenorm.text.repair import nfc
 
 PARTS = ("train", "dev", "test")
@@ -68,7 +70,12 @@ def same_name(text: str, mark: Mark, span: Span | None, reading: str) -> bool:
 
 
 def _marked(path: Path, pack: Pack) -> Iterator[Labelled]:
-    for number, line in enumerate(read_lines(path), 1):
+    return from_marks(read_lines(path), pack, path)
+
+
+def from_marks(lines: Iterable[str], pack: Pack, path: Path) -> Iterator[Labelled]:
+    """Lines such as `thắng [2-1|score]`. Errors name `path`."""
+    for number, line in enumerate(lines, 1):
         line, marks, shift = plain(nfc(line)), [], 0
         for match in _MARKED.finditer(line):
             if match[2] not in pack.reading_names:
@@ -116,15 +123,20 @@ def _spanned(path: Path, pack: Pack) -> Iterator[Labelled]:
             ) from None
 
 
-def by_cues(lines: Iterable[str], pack: Pack) -> Iterator[Labelled]:
-    """Plain text, labelled wherever a cue leaves no doubt."""
+def by_cues(lines: Iterable[str], pack: Pack, limit: int | None = None) -> Iterator[Labelled]:
+    """Plain text, labelled wherever a cue leaves no doubt.
+
+    With a limit, only the first so many spans of each form, choice and label are marked.
+    """
+    counts = Counter[tuple[str, ...]]()
     for line in lines:
-        text = plain(nfc(line))
-        marks = [
-            Mark(span.start, span.end, reading)
-            for span in pack.find(text)
-            if len(span.readings) > 1 and (reading := pack.labelled(text, span))
-        ]
+        text, marks = plain(nfc(line)), []
+        for span in pack.find(text):
+            if len(span.readings) > 1 and (reading := pack.labelled(text, span)):
+                kind = (span.form, reading, *sorted(span.readings))
+                counts[kind] += 1
+                if limit is None or counts[kind] <= limit:
+                    marks.append(Mark(span.start, span.end, reading))
         if marks:
             yield Labelled(text, marks, same_name)
 

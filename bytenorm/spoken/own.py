@@ -10,8 +10,9 @@ import regex
 from bytenorm.errors import BytenormError
 from bytenorm.io.lines import file_lines
 from bytenorm.io.tables import Table
+from bytenorm.spoken.cues import Span
 from bytenorm.spoken.numerals import plain
-from bytenorm.spoken.pack import Match, Pack, Span, any_of
+from bytenorm.spoken.pack import Match, Pack, any_of
 from bytenorm.text.repair import nfc
 
 Rules = Mapping[str, str] | str | os.PathLike[str] | None

@@ -5,32 +5,38 @@ import tomllib
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 import regex
 
+from bytenorm.spoken.cues import Cue, Cues, Readings, Span
 from bytenorm.spoken.numerals import END, FIRST, LONGEST_CARDINAL, is_padded, plain, roman
+from bytenorm.text.markup import markup_pattern
 
 FOLDER = Path(__file__).parent / "packs"
 
 Match = regex.Match[str]
-Readings = dict[str, str]
-"""The words of each reading that a span allows. Without other evidence, the first is right."""
 
 _LATIN = "A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ"
-_DOMAINS = "com|net|org|edu|gov|info|io|ai|app|dev|xyz|biz|me|co|tv|ly|vn|cn|uz|ru|uk|jp|kr|tw|hk"
-_FILES = "jpe?g|png|gif|pdf|docx?|xlsx?|pptx?|csv|txt|log|json|ya?ml|html?|mp[34]|zip|gz|exe|py|js"
-_PATH = r"(?:[A-Za-z0-9._~:/?#@&=%+-]{0,2000}[A-Za-z0-9/])"
-_ADDRESS = (
-    rf"(?i:[a-z]{{2,10}}://|www\.){_PATH}"
-    r"|(?a:[\w.+-]{1,64}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,9})"
-    # "xong.ai biết" is a missing space, so a two-letter name needs a longer word or a path.
-    rf"|(?:[A-Za-z0-9_-]{{1,63}}+\.){{1,6}}(?!(?<!(?a:[\w.-]){{6}})(?:ai|me|co|ly|ru)(?![a-z/]))"
-    rf"(?:{_DOMAINS}|{_FILES}|COM|VN){END}(?:(?=/|:\d|\?[a-z]){_PATH})?"
-    r"|[A-Za-z][A-Za-z0-9]{0,40}+(?:_[A-Za-z0-9]{1,40}+){2,9}(?<=\d\w{0,40})(?![\p{Latin}.]\w)"
+_ADDRESS = "|".join(
+    [
+        markup_pattern(["email", "url", "path", "file", "identifier"]),
+        # Hosts under other endings. "xong.ai biết" is a missing space, so those that are also
+        # words need a longer name before them.
+        rf"(?:[A-Za-z0-9-]{{1,63}}+\.){{1,5}}(?:uz|tw|hk|(?<=(?a:[\w.-]){{6}})(?:ai|me|co|ru)){END}",
+    ]
 )
+# Mandarin has no spaces, so an address ends where its characters start.
+_ADDRESS_ROOM = (
+    # A quick test for the marks that any address has
+    r"(?=[\p{Latin}\d]{0,80}+(?:[.:/\\+~-][^\s\d]|[_@])|[\w.-]{1,80}[.@]\p{Latin}|(?:\d+\.){3})"
+    r"(?![-+]|\d+[a-z]\.[a-z]\b)"  # a dash opens a list's line, and 300b.c. is no file
+    r"[^\s\p{Han}\u3000-\u303f\uff00-\uffef]{1,2000}+"
+)
+# Words with hyphens between them, bai_1, "/người" and the sound /ye/ are not spelled out.
+_NEEDS_SPELLING = regex.compile(r"[.:@\\]|[A-Za-z0-9]/[A-Za-z0-9]|^(?=.*_.*_)[A-Za-z].*\d")
 # Keyboard signs also make faces, arrows and tags: =)) >.< -> </a> @#$%
 _OPERAND = r"[\p{L}\p{N}\p{M}]"
 _IN_USE = regex.compile(
@@ -40,11 +46,13 @@ _IN_USE = regex.compile(
     rf"|(?<={_OPERAND})=\p{{L}}|(?<=\p{{N}} ?)=(?![)(\]])|(?<=^| )= ?-?\d|(?<=[A-Za-z]\+)\+"
     rf"|(?<={_OPERAND} ?)[^=<>]|[^=<>] ?(?:{_OPERAND}|\p{{Sc}}\d)"
 )
-# <3 and :3, where no word follows that the 3 could be counting
+# <3 and :3, with the space after them if one stands before
 _FACE = (
-    r"(?:(?<![\d\p{Lu}] ?|\b\p{Ll} ?)</?|(?<!\S):)3{1,30}+"
-    r"(?! ?[\p{Ll}\p{Lo}\d%°]|[\p{L}/-]|[.,:]\d)"
+    r"(?P<spaced>(?<= ))?(?:(?<![\d\p{Lu}] ?|\b\p{Ll} ?)</?|(?<!\S):)3{1,30}+"
+    r"(?! ?[\p{Lo}\d%°]|[\p{L}/-]|[.,:]\d| COUNTED)(?(spaced) ?)"
 )
+_JOINED_DIGITS = re.compile(rf"[0-9]++[!-~·×–{_LATIN}]")
+_IN_ANGLES = regex.compile(r"(?<=(?<!\w)<\p{L}[^<>\n]{0,80})")  # a title: <Harry Potter>
 _PIECES = regex.compile(r"://|\d+|\p{L}+|.")
 _VOWEL = regex.compile(r"(?i)[aeiouy\P{ASCII}](?<!đ)")
 _SAYABLE = regex.compile(
@@ -55,43 +63,25 @@ _SAYABLE = regex.compile(
 class Form(NamedTuple):
     name: str
     starts: str
-    """What it may start with: 0 for a digit, a for a letter, $ for anything else."""
+    """What it may start with: 0 for any digits, # for digits that a sign or a Latin letter follows
+    at once, a for a letter, and $ for anything else."""
     pattern: str
     read: Callable[[Match], Readings]
     """No readings means that the match is not of this form after all."""
+    within: str = ""
+    """If given, the pattern sees only as far as this one matches from the same place."""
 
+    def matcher(self) -> Callable[[str, int, int], Match | None]:
+        matches = regex.compile(self.pattern).match
+        if not self.within:
+            return matches
+        finds_room = regex.compile(self.within).match
 
-class Span(NamedTuple):
-    start: int
-    end: int
-    form: str
-    readings: Readings
+        def matches_within(text: str, start: int, end: int) -> Match | None:
+            room = finds_room(text, start, end)
+            return room and matches(text, start, room.end())
 
-
-class Cue:
-    """Neighbours that speak for a reading, or against it."""
-
-    def __init__(
-        self, edge: str, reading: str, before: str = "", after: str = "", written: str = ""
-    ) -> None:
-        self.reading = reading
-        self._written = written and regex.compile(written)
-        self._before = before and regex.compile(rf"(?i)(?<={edge}(?:{before}) ?)")
-        self._after = after and regex.compile(rf"(?i) ?(?:{after}){edge}")
-
-    def fits(self, text: str, span: Span) -> bool:
-        return bool(
-            (not self._written or self._written.fullmatch(text[span.start : span.end]))
-            and (not self._before or self._before.match(text, span.start))
-            and (not self._after or self._after.match(text, span.end))
-        )
-
-
-def _first_fit(cues: list[Cue], text: str, span: Span) -> str | None:
-    for cue in cues:
-        if cue.reading in span.readings and cue.fits(text, span):
-            return cue.reading
-    return None
+        return matches_within
 
 
 def any_of(words: Iterable[str]) -> str:
@@ -114,7 +104,8 @@ class Pack(ABC):
 
     def __init__(self, style: str | None = None) -> None:
         self.style = style
-        tables = tomllib.loads((FOLDER / f"{self.language}.toml").read_text("utf-8"))
+        source = (FOLDER / f"{self.language}.toml").read_text("utf-8")
+        self.tables = tables = tomllib.loads(source)
         self.digit_words: list[str] = tables["digits"]
         self.symbols: dict[str, str] = tables["symbols"]
         self.currencies: dict[str, str] = tables["currencies"]
@@ -125,20 +116,35 @@ class Pack(ABC):
         self._any_case = {unit.lower(): words for unit, words in reversed(self.units.items())}
         self._said_as_words = set(tables.get("said_as_words", "").split())
         edge = r"(?:(?<!\p{L})|(?!\p{L}))" if self.space else ""
+        make_cue = partial(Cue, edge, tables.get("words", {}))
         self._cues, self._vetoes, self._labels = (
-            [Cue(edge, **cue) for cue in tables.get(name, ())]
+            Cues([make_cue(**cue) for cue in tables.get(name, ())])
             for name in ("cues", "vetoes", "labels")
         )
+        self._senses: dict[str, list[Cue]] = {}
+        for sense in tables.get("senses", ()):
+            cue = make_cue(sense["words"], sense.get("before", ""), sense.get("after", ""))
+            for short in sense["short"].split():
+                self._senses.setdefault(short, []).append(cue)
+        self._in_any_case = {
+            short.lower(): words
+            for short, words in self.abbreviations.items()
+            if short.lower() in tables.get("in_any_case", "").split(", ")
+        }
 
         # One letter is a unit only in its own case: 5g is a weight, and 5G a network.
         short = any_of(unit for unit in self.units if len(unit) == 1 and unit.isalpha())
         signs = any_of(unit for unit in self.units if not unit[-1].isalnum())
         longer = any_of({u.lower() for u in self.units if len(u) > 1 and u[-1].isalnum()})
-        self.unit = rf"(?:(?i:{longer}){END}|{short}{END}|{signs})"
+        # No unit has a vowel with a mark, and seeing one is quicker than trying them all.
+        self.unit = rf"(?:(?![a-z]*+[à-ăơưẠ-ỹ])(?i:{longer}){END}|{short}{END}|{signs})"
         self.currency = any_of(c for c in self.currencies if not c.islower())
 
-        forms = [(form, regex.compile(form.pattern).match) for form in self.forms()]
-        self._forms = {kind: [pair for pair in forms if kind in pair[0].starts] for kind in "0a$"}
+        forms = [(form, form.matcher()) for form in self.forms()]
+        self._forms = {
+            kind: [pair for pair in forms if not set(starts).isdisjoint(pair[0].starts)]
+            for kind, starts in {"0": "0", "#": "0#", "a": "a", "$": "$"}.items()
+        }
         self._next_start = self._starts(tables.get("triggers", "(?!)")).search
 
     @abstractmethod
@@ -157,7 +163,7 @@ class Pack(ABC):
         )
         missed = any_of(each for each in self.abbreviations if not re.match(odd_word, each))
         return re.compile(
-            rf"[0-9/:*^~#'′″–—{re.escape(''.join(sorted(signs)))}{_numerals()}-]|\([+0]"
+            rf"[0-9/:*^~#{{'′″–—{re.escape(''.join(sorted(signs)))}{_numerals()}-]|\([+0]"
             rf"|(?<![{_LATIN}])(?:{odd_word}|{missed})"
         )
 
@@ -167,7 +173,10 @@ class Pack(ABC):
         while found := self._next_start(text, start, end):
             at = found.start()
             first, start = text[at], at + 1
-            kind = "0" if "0" <= first <= "9" else "a" if first.isalpha() else "$"
+            if "0" <= first <= "9":
+                kind = "#" if _JOINED_DIGITS.match(text, at) else "0"
+            else:
+                kind = "a" if first.isalpha() else "$"
             for form, matches in self._forms[kind]:
                 if (match := matches(text, at, end)) and (readings := form.read(match)):
                     start = match.end()
@@ -178,14 +187,14 @@ class Pack(ABC):
         """The reading that a span's form or a sure cue leaves, if only one."""
         if len(span.readings) == 1:
             return next(iter(span.readings))
-        return _first_fit(self._cues, text, span)
+        return self._cues.first(text, span)
 
     def labelled(self, text: str, span: Span) -> str | None:
         """The reading to train on, where a cue is plain enough to stand for a label."""
-        return self.cued(text, span) or _first_fit(self._labels, text, span)
+        return self.cued(text, span) or self._labels.first(text, span)
 
     def passes(self, text: str, span: Span, reading: str) -> bool:
-        return not any(veto.reading == reading and veto.fits(text, span) for veto in self._vetoes)
+        return not self._vetoes.first(text, span._replace(readings={reading: ""}))
 
     def usual(self, text: str, span: Span) -> str:
         """The first reading that its neighbours don't rule out."""
@@ -261,24 +270,22 @@ class Pack(ABC):
     def first_forms(self) -> list[Form]:
         """Those that go before a language's own, because they hold numbers of every shape."""
         group = "[0-9A-Fa-f]{1,4}"
+        # "<3 tuổi" is "under three years old". With no list of such words, any word may be one.
+        nouns = self.tables.get("words", {}).get("COUNTED")
+        counted = rf"(?:(?:{nouns})\b|{self.unit})" if nouns else r"\p{Ll}"
         return [
-            Form("address", "0a", _ADDRESS, self._address),
+            Form("placeholder", "$", markup_pattern(["placeholder"]), self._placeholder),
+            Form("address", "#a$", _ADDRESS, self._named_address, within=_ADDRESS_ROOM),
+            Form("address", "#a", rf"{group}(?::{group}){{5,7}}{END}", self._address),
             Form(
                 "address",
-                "a$",
-                rf"(?<!\S)(?:(?:/[A-Za-z][\w.-]{{1,80}}+){{2}}{_PATH}?"
-                rf"|[A-Z]:(?:\\[\w.-]{{0,80}}\w){{1,30}})",
-                self._address,
-            ),
-            Form("address", "0a", rf"{group}(?::{group}){{5,7}}{END}", self._address),
-            Form(
-                "address",
-                "0",
+                "#",
                 rf"{FIRST}(?!\d{{1,3}}(?:\.\d{{3}}){{3}})(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\.){{3}}"
                 r"\d{1,3}(?:[:/]\d{1,5})?(?!\.?\d)",
                 self._address,
             ),
-            Form("face", "$", _FACE, lambda _: {"silent": ""}),
+            Form("face", "$", _FACE.replace("COUNTED", counted), lambda _: {"silent": ""}),
+            Form("sense", "a", rf"{any_of(self._senses)}{END}", self._sense),
             Form("abbreviation", "a$", self._abbreviation_pattern(), self._abbreviation),
         ]
 
@@ -292,8 +299,9 @@ class Pack(ABC):
         ]
 
     def _abbreviation_pattern(self) -> str:
-        in_name = r"[\p{Latin}\p{M}\d]|-[A-Z][a-z]{4}"  # VN30, VN-Index
-        return rf"{any_of(self.abbreviations)}(?:(?<=\P{{L}})|(?!{in_name}))"
+        in_name = r"[\p{Latin}\p{M}\d]|-[A-Z][a-z]{3}"  # VN30, VN-Index
+        shorts = f"(?:(?i:{any_of(self._in_any_case)})|{any_of(self.abbreviations)})"
+        return rf"{shorts}(?:(?<=\P{{L}})|(?!{in_name}))"
 
     def _lone_units(self) -> list[str]:
         return [unit for unit in self.units if len(unit) == 1 and not unit.isalpha()]
@@ -302,11 +310,26 @@ class Pack(ABC):
         return {"address": self.piecewise(match[0], self.digits, self.marks)}
 
     def _abbreviation(self, match: Match) -> Readings:
-        return {"word": self.abbreviations[match[0]]}
+        return {"word": self.abbreviations.get(match[0]) or self._in_any_case[match[0].lower()]}
+
+    def _sense(self, match: Match) -> Readings:
+        """An abbreviation with several meanings, where its neighbours leave one."""
+        span = Span(*match.span(), "sense", {})
+        fitting = (cue for cue in self._senses[match[0]] if cue.fits(match.string, span))
+        return next(({"word": cue.reading} for cue in fitting), {})
+
+    def _placeholder(self, match: Match) -> Readings:
+        """{name} and %s stay, to be filled in. Braces with digits or Han hold text to be read."""
+        return {} if regex.search(r"[\p{N}\p{Han}]", match[0]) else {"placeholder": match[0]}
+
+    def _named_address(self, match: Match) -> Readings:
+        return self._address(match) if _NEEDS_SPELLING.search(match[0]) else {}
 
     def _symbol(self, match: Match) -> Readings:
         text, sign = match.string, match[0]
         if sign.isascii() and not self.sign_in_use.match(text, match.start()):
+            return {}
+        if sign == ">" and _IN_ANGLES.match(text, match.start()):
             return {}
         return {"symbol": self.symbols.get(sign) or self.units[sign]}
 
@@ -335,6 +358,8 @@ class Pack(ABC):
 @cache
 def _numerals() -> str:
     """Characters that are numbers and not decimal digits, as ranges. 〇 is a Mandarin word."""
-    every = "".join(map(chr, range(0x80, 0x20000)))
+    every = "".join(map(chr, range(0x80, 0x10000)))
     runs = regex.findall(r"(?:(?![〇〡-〺])[\p{No}\p{Nl}])+", every)
-    return "".join(f"{run[0]}-{run[-1]}" for run in runs)
+    # `re` tests ranges above U+FFFF one by one, so two wide ones stand for them all.
+    rare = "\U00010107-\U0001ed3d\U0001f100-\U0001f10c"
+    return "".join(f"{run[0]}-{run[-1]}" for run in runs) + rare

@@ -5,15 +5,17 @@ from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import islice
-from typing import Any, overload
+from typing import Any, NamedTuple, overload
 
 from bytenorm.infer.normalizer import Normalizer, many_texts, one_text
 from bytenorm.spoken.choices import Choice, choose
 from bytenorm.spoken.classifier import Model, load_classifier
+from bytenorm.spoken.cues import Span
+from bytenorm.spoken.markup import markup_edits
 from bytenorm.spoken.numerals import plain
 from bytenorm.spoken.own import OwnRules, Rules, as_mapping
-from bytenorm.spoken.pack import Span
 from bytenorm.spoken.packs import load_pack
+from bytenorm.spoken.senses import Senses
 from bytenorm.spoken.stacking import stacked
 from bytenorm.text.composed import Composed
 from bytenorm.text.edits import Edit, apply_edits
@@ -22,6 +24,15 @@ _BATCH_TEXTS, _BATCH_CHARACTERS = 1000, 100_000
 _MAY_BE_WORDS = ("acronym", "unit", "code", "number")
 """SP is better as "sản phẩm" than spelled, and 2ng as "2 người" (two people)."""
 _DIGITS = re.compile(r"\d+")
+
+
+class _Found(NamedTuple):
+    earlier: list[Edit]
+    """What made `text` of the text as it was typed."""
+    text: str
+    seen: str
+    """The text with plain digits and signs."""
+    spans: list[Span]
 
 
 class Speaker:
@@ -55,6 +66,9 @@ class Speaker:
         self.language, self.style = language, self._pack.style
         self.lexical = bool(lexical) and language == "vi"
         self.normalizer = (normalizer or Normalizer()) if self.lexical else None
+        self._senses = self.normalizer and Senses(
+            self.normalizer.pipeline.lexicon.ngrams, self.normalizer.options.keep
+        )
         self.rules = as_mapping(rules)
         self._own = OwnRules(self.rules, self._pack)
         self._classifier = load_classifier(language, model)
@@ -90,25 +104,61 @@ class Speaker:
             typed = [composed.text for composed in batch]
             lexical = self.normalizer.explain(typed) if self.normalizer else [[] for _ in typed]
             found = [self._find(text, edits) for text, edits in zip(typed, lexical, strict=True)]
-            places = [(seen, span) for _, _, seen, spans in found for span in spans]
+            places = [(each.seen, span) for each in found for span in each.spans]
             choices = iter(choose(self._pack, self._classifier, places))
-            for composed, (first, standard, seen, spans) in zip(batch, found, strict=True):
-                edits = self._edits(standard, seen, spans, list(islice(choices, len(spans))))
-                if first:
-                    edits = stacked(composed.text, first, standard, edits)
+            for composed, each in zip(batch, found, strict=True):
+                edits = self._edits(each, list(islice(choices, len(each.spans))))
+                if each.earlier:
+                    edits = stacked(composed.text, each.earlier, each.text, edits)
                 yield composed.original, composed.restate(edits)
 
-    def _find(self, text: str, lexical: list[Edit]) -> tuple[list[Edit], str, str, list[Span]]:
-        """The lexical edits to keep, the text after them, its plain form, and its spans."""
-        seen = plain(text)
-        spans = list(self._own.find(seen))
-        if lexical := _outside(lexical, spans):
-            text = apply_edits(text, lexical)
+    def _find(self, text: str, lexical: list[Edit]) -> _Found:
+        """Make the lexical edits that leave spans alone, take markup out, and find the spans."""
+        if lexical:
             seen = plain(text)
-            spans = list(self._own.find(seen))
-        return lexical, text, seen, spans
+            lexical = self._outside(lexical, seen, list(self._own.find(seen)))
+        standard = apply_edits(text, lexical) if lexical else text
+        earlier = lexical
+        unseen = markup_edits(standard)
+        if unseen and self.rules:
+            seen = plain(standard)
+            own = [span for span in self._own.find(seen) if span.form == "own"]
+            unseen = self._outside(unseen, seen, own)
+        if unseen:
+            earlier = stacked(text, lexical, standard, unseen)
+            standard = apply_edits(standard, unseen)
+        seen = plain(standard)
+        return _Found(earlier, standard, seen, list(self._own.find(seen)))
 
-    def _edits(self, text: str, seen: str, spans: list[Span], choices: list[Choice]) -> list[Edit]:
+    def _outside(self, edits: list[Edit], text: str, spans: Sequence[Span]) -> list[Edit]:
+        """The lexical edits that take nothing from a span: the kg of "5 kg" is not "không"."""
+        ends = [span.end for span in spans]
+
+        def leaves_spans(edit: Edit) -> bool:
+            at = bisect(ends, edit.start)
+            while at < len(spans) and spans[at].start < edit.end:
+                if not self._gives_way(text, spans[at], edit):
+                    return False
+                at += 1
+            return True
+
+        return list(filter(leaves_spans, edits))
+
+    def _gives_way(self, text: str, span: Span, edit: Edit) -> bool:
+        if edit.kind == "characters":  # in garbled text, a ½ or a digit is part of a letter
+            return span.form != "own"
+        if edit.source == "user" and span.form in ("acronym", "sense"):
+            return True
+        if self._senses and self._senses.has_several(text, span):
+            return self._senses.allows(text, span, edit.replacement)
+        same_digits = _DIGITS.findall(edit.original) == _DIGITS.findall(edit.replacement)
+        return same_digits and span.form in _MAY_BE_WORDS
+
+    def _edits(self, found: _Found, choices: list[Choice]) -> list[Edit]:
+        _, text, seen, spans = found
+        for at, span in enumerate(spans):
+            if self._senses and self._senses.has_several(seen, span):
+                spans[at], choices[at] = self._senses.choose(seen, span)
         said = [span.readings[choice.reading] for span, choice in zip(spans, choices, strict=True)]
         spaced = self._pack.spaced(seen, spans, said)
         return [
@@ -132,22 +182,6 @@ def _edit(text: str, span: Span, choice: Choice, words: str) -> Edit:
     return Edit(
         span.start, span.end, original, words, "spoken", confidence, choice.source, tuple(others)
     )
-
-
-def _outside(edits: list[Edit], spans: Sequence[Span]) -> list[Edit]:
-    """The lexical edits that take nothing from a span: the kg of "5 kg" is not "không"."""
-    ends = [span.end for span in spans] if edits else []
-
-    def leaves_spans(edit: Edit) -> bool:
-        at = bisect(ends, edit.start)
-        same_digits = _DIGITS.findall(edit.original) == _DIGITS.findall(edit.replacement)
-        while at < len(spans) and spans[at].start < edit.end:
-            if not (same_digits and spans[at].form in _MAY_BE_WORDS):
-                return False
-            at += 1
-        return True
-
-    return list(filter(leaves_spans, edits))
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[Composed]]:

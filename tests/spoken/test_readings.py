@@ -13,9 +13,11 @@ from bytenorm.spoken.speaker import Speaker, speak
 from bytenorm.text.edits import apply_edits
 
 ROWS = Path(__file__).with_name("readings.tsv").read_text("utf-8").splitlines()
+REPORTED = Path(__file__).with_name("reported.tsv").read_text("utf-8").splitlines()[1:]
 SPEAKERS = {language: Speaker(language, lexical=False) for language in LANGUAGES}
 PIECES = [
     *"0123456789.,:/-–+%$€°~^()'_@<= \0\ud800½²①٣Ⅻ５",
+    *"<b> </b> &amp; &#53; {a} ** ` [ ](a) / P. SD".split(),
     *"12 00 000 2024 31 k tr h g m km kg ta ga mln XX I A x e p .com ngày tháng 年 月 万 yil".split(),
 ]
 TEXTS = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=14).map("".join)
@@ -30,6 +32,18 @@ def test_each_kind_is_read_rightly_in_nfc_or_nfd(row):
     said = SPEAKERS[language](written)
     assert said in readings.split("|")
     assert SPEAKERS[language](unicodedata.normalize("NFD", written)) == said
+
+
+@pytest.mark.parametrize("row", REPORTED)
+def test_what_users_of_speech_systems_report_is_read_rightly(row):
+    _, language, written, readings = row.split("\t")
+    assert SPEAKERS[language](written) in readings.split("|")
+
+
+def test_the_normalizer_leaves_a_bank_message_to_its_cues():
+    assert speak("GD: -50,000VND. SD: 500,000VND") == (
+        "giao dịch: trừ năm mươi nghìn đồng. số dư: năm trăm nghìn đồng"
+    )
 
 
 def test_the_southern_style_changes_only_our_words():

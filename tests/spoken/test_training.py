@@ -8,11 +8,12 @@ from bytenorm import BytenormError
 from bytenorm.cli.main import main
 from bytenorm.spoken import classifier
 from bytenorm.spoken.context import BUCKETS, SLOTS
-from bytenorm.spoken.labelled import by_cues, examples, read_labelled
+from bytenorm.spoken.labelled import by_cues, examples, from_marks, read_labelled
 from bytenorm.spoken.pack import FOLDER
 from bytenorm.spoken.packs import LANGUAGES, load_pack
 from bytenorm.spoken.scoring import outcomes
 from bytenorm.spoken.speaker import Speaker
+from bytenorm.spoken.training.addresses import address_lines
 
 
 @pytest.mark.parametrize("kind", classifier.KINDS)
@@ -78,6 +79,36 @@ def test_each_flattn_span_is_scored_on_its_own(tmp_path):
 def test_cues_label_only_what_they_settle():
     [sentence] = by_cues(["2020 yilda 15 nafar, keyin 17 edi"], load_pack("uz"))
     assert [mark.label for mark in sentence.marks] == ["ordinal", "cardinal"]
+
+
+def test_a_limit_holds_for_each_kind_and_reading():
+    lines = ["hôm 3/4", "hôm 5/6", "hẻm 5/6", "hôm 7/8"]
+    assert [each.text for each in by_cues(lines, load_pack("vi"), 1)] == ["hôm 3/4", "hẻm 5/6"]
+
+
+def test_made_up_addresses_have_house_numbers_and_dates(tmp_path):
+    places, pack = tmp_path / "places.tsv", load_pack("vi")
+    places.write_text("ward\tdistrict\tprovince\nPhường Lê Lợi\tQuận 3\tTỉnh Hà Nam\n", "utf-8")
+    found = list(examples(from_marks(address_lines(places), pack, places), pack))
+    assert {reading for _, _, reading in found} == {"ratio", "date"}
+    assert all(("Lê Lợi" in text) == (reading == "ratio") for text, _, reading in found)
+    places.write_text("ward\tdistrict\tprovince\n", "utf-8")
+    with pytest.raises(BytenormError, match="names no ward"):
+        list(address_lines(places))
+
+
+def test_a_choice_that_only_cues_have_made_is_left_to_the_rules():
+    pack, shipped = load_pack("vi"), classifier.load_classifier("vi")
+    assert [shipped.knows(span) for span in pack.find("có 4 và 4521")] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [(["--limit", "0"], "1 or more"), (["--places", "a.tsv", "--language", "uz"], "Vietnamese")],
+)
+def test_a_bad_training_option_says_what_to_do(cli, tmp_path, options, message):
+    status, _, errors = cli("train-spoken", "--output", tmp_path / "a.npz", *options)
+    assert status != 0 and message in errors
 
 
 @pytest.mark.parametrize(("name", "line"), [("a.txt", "[3/4|loud]"), ("a.jsonl", '{"text": 1}')])

@@ -2,6 +2,7 @@
 
 import regex
 
+from bytenorm.spoken.cues import Readings
 from bytenorm.spoken.numerals import (
     END,
     FIRST,
@@ -16,7 +17,7 @@ from bytenorm.spoken.numerals import (
     roman,
     values,
 )
-from bytenorm.spoken.pack import Form, Match, Pack, Readings, any_of
+from bytenorm.spoken.pack import Form, Match, Pack, any_of
 
 _ONES = ["", *"bir ikki uch toʻrt besh olti yetti sakkiz toʻqqiz".split()]
 _TENS = ["", *"oʻn yigirma oʻttiz qirq ellik oltmish yetmish sakson toʻqson".split()]
@@ -88,7 +89,7 @@ class Uzbek(Pack):
             ),
             Form(
                 "date",
-                "0",
+                "#",
                 rf"{FIRST}(?:(?P<day>\d\d?)(?P<gap>[/.-])(?P<month>\d\d?)(?P=gap)(?P<year>\d{{4}})"
                 r"|(?P<year>\d{4})(?P<gap>[/.-])(?P<month>\d\d)(?P=gap)(?P<day>\d\d))(?![.,/]?\d)"
                 rf"(?:[ -]?(?:y\.|yil(?P<suffix>\p{{Ll}}{{0,9}}))|{suffix})",
@@ -96,23 +97,23 @@ class Uzbek(Pack):
             ),
             Form(
                 "clock",
-                "0",
+                "#",
                 rf"{FIRST}(?P<a>\d{{1,3}}):(?P<b>\d{{1,3}})(?::(?P<c>\d\d))?(?![.,:]?\d){suffix}",
                 self._clock,
             ),
             Form(
                 "slash",
-                "0",
+                "#",
                 rf"{FIRST}(?P<a>\d{{1,9}})/(?P<b>\d{{1,9}})(?![.,/]?\d)(?:{suffix}){hyphen}",
                 self._slash,
             ),
             Form(
                 "version",
-                "0",
+                "#",
                 rf"{FIRST}(?![1-9]\d{{0,2}}(?:\.\d{{3}}){{2}})\d{{1,30}}+(?:\.\d{{1,30}}+){{2,15}}",
                 self.version,
             ),
-            Form("chain", "0", r"\d{1,30}+(?:-\d{1,30}+){2,15}", self.code),
+            Form("chain", "#", r"\d{1,30}+(?:-\d{1,30}+){2,15}", self.code),
             Form(
                 "dash",
                 "0",

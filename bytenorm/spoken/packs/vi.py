@@ -5,10 +5,10 @@ from functools import cache, lru_cache
 import regex
 from unicode_rbnf import RbnfEngine
 
+from bytenorm.spoken.cues import Readings
 from bytenorm.spoken.numerals import (
     END,
     FIRST,
-    ROMAN,
     WHOLE,
     is_day,
     is_month,
@@ -16,22 +16,22 @@ from bytenorm.spoken.numerals import (
     is_time,
     is_year,
     number_pattern,
-    roman,
     values,
 )
-from bytenorm.spoken.pack import Form, Match, Pack, Readings
+from bytenorm.spoken.pack import Form, Match, Pack
+from bytenorm.spoken.packs.vi_amounts import is_small_sum, settled_amount
+from bytenorm.spoken.packs.vi_letters import ORDINALS, letter_forms, word_forms
+from bytenorm.spoken.packs.vi_signs import sign_forms
 from bytenorm.text.syllables import is_syllable
 
 _BILLION = 10**9
 _SCALES = {"k": 3, "tr": 6, "t": 9, "ty": 9, "tỷ": 9, "tỉ": 9, "triệu": 6, "củ": 6, "m": 6}
 _POWERS = {3: "nghìn", 6: "triệu", 9: "tỷ"}
-_ORDINALS = {1: "nhất", 4: "tư"}
 _STYLES = {
     "northern": {"lẻ": "linh"},
     "southern": {"nghìn": "ngàn", "mươi tư": "mươi bốn"},
 }
 _COUNTS = r"\b(?:đơn vị|bằng|theo|mấy|vài|mỗi|từng|nửa|nhiêu|một|hai|ba|chục|mươi|trăm|nghìn|ngàn)"
-_DASH = "[-–—~]"
 
 # "hôm 3/4" and "sáng nay (3/4)" need no "ngày" of ours.
 _SAYS_DAY = regex.compile(
@@ -40,18 +40,10 @@ _SAYS_DAY = regex.compile(
 )
 _SAYS_MONTH = regex.compile(r"(?i)(?<=\bth[áa]ng[ (:]{0,3})")
 _SAYS_PERIOD = regex.compile(r"(?i)(?<=\b(?:qu[ýí]|đợt|kỳ|kì|tuần|số|lần) )")
-_NUMBERED = regex.compile(
-    r"(?i)(?<=\b(?:thế k[ỷỉ]|thiên niên k[ỷỉ]|chương|phần|mục|đoạn|khoản|điều|phụ lục|kh[oó][aá]"
-    r"|qu[ýí]|thứ|số|năm|tập|quyển|kỳ|kì|đợt|lần|cấp|hạng|loại|bậc|độ|nhóm|vùng|khu vực|tuýp"
-    r"|giai đoạn|đại hội|hồi|bài|thế chiến|quân khu|trung ương|đời|vòng) "
-    r"|\b[IVX]{1,5} ?(?:[-–,]|và|đến) ?)"
-)
 _WHOLE_PART = regex.compile(r"(?i)(?<=(?<![\w/.,:]|(?:thứ|lúc|ngày|số|vòng|lớp|[hg]|giờ) )\d\d? )")
-_EQUATION = regex.compile(r" ?[\d.,]{1,30} ?=")
-_YEAR_NEXT = regex.compile(r" ?(?:[/-]|năm)? ?(?:19|20)\d\d\b")
-_QUARTER = regex.compile(r"(?<=\b(?:[IV]{1,3}|[QqTt]\d) ?)/ ?(?:19|20)\d\d\b")
-_SHOUTING = regex.compile(r"(?<=\p{Lu}{2} )|\p{Lu}+ \p{Lu}{2}")
-_CLAUSE_END = regex.compile(r" ?(?:[^\p{L}\d ]|$)")
+_AFTER_LANE = regex.compile(
+    r"(?i)(?<=\b(?:h[ẻe]m|ngõ|ngách|kiệt|số nhà|địa chỉ|dia chi|đ/?c)(?: số| là| ?:)? ?)"
+)
 
 
 @cache
@@ -84,11 +76,12 @@ class Vietnamese(Pack):
     def forms(self) -> list[Form]:
         number = rf"(?P<number>{number_pattern('., ', '.,')})"
         named = r"(?i:(?:nghìn|ngàn|triệu) t[ỷỉ]|nghìn|ngàn|triệu|t[ỷỉ])"
-        scale = rf"(?P<scale> ?{named}| ?(?:[kK]|[tT][rR])|[tTMB]){END}"
+        scale = rf"(?P<scale> ?{named}| ?(?:[kK]|[tT][rR])|ty|[tTMB]){END}"
         unit = rf" ?(?P<unit>{self.unit})"
         clock = r"(?: ?(?P<noon>(?i:[ap]m|[ap]\.m\.))" + END + ")?"
         day = r"(?P<day>\d\d?)"
-        amount = r"\d(?: ?(?:\p{L}{1,5}[23²³]?|[%$€£¥₫°℃]C?))"
+        side = r"\d{1,5}(?:[.,]\d{1,3})?(?:m\d\d?|[cmd]?m)?"
+        house = r"\d{1,4}(?:[A-FH]|[abce]|(?<!0)d)?"
         return [
             *self.first_forms(),
             Form(
@@ -96,32 +89,44 @@ class Vietnamese(Pack):
                 "0$",
                 rf"{FIRST}(?:(?:\(\+\d{{1,3}}\) ?|\+\d{{1,3}}[ .-]?|\(0\d{{1,3}}\) ?|0)"
                 r"\d{1,10}(?:(?P<gap>[ .-])\d{2,8}(?:(?P=gap)\d{2,4}){0,3})?"
-                rf"|1[89]00[ .]?\d\d[ .]?\d\d(?:[ .]?\d\d)?){WHOLE}",
+                rf"|1[89]00(?:[ .]|-(?!19|2[01]))?\d\d[ .]?\d\d(?:[ .]?\d\d)?){WHOLE}",
                 self._phone,
             ),
             Form(
                 "plate",
-                "0",
+                "#",
                 rf"\d\d-?[A-ZĐ]{{1,2}}\d? ?[- ] ?(?:\d{{3}}\.\d\d|\d{{4,5}}){END}",
                 self._plate,
             ),
             Form(
+                "house",
+                "#",
+                rf"{FIRST}{house}(?:/{house}){{1,4}}(?![.,/]\d){END}",
+                self._house,
+            ),
+            Form(
+                "size",
+                "#",
+                rf"{FIRST}{side}(?:[xX×*]{side}){{1,3}}(?![.,]\d){END}",
+                self._size,
+            ),
+            Form(
                 "date",
-                "0",
+                "#",
                 rf"{FIRST}(?:{day}(?P<gap>[/.-])(?P<month>\d\d?)(?P=gap)(?P<year>\d{{4}}|(?<=/)\d\d)"
                 rf"|(?P<year>\d{{4}})(?P<gap>[/.-])(?P<month>\d\d?)(?P=gap){day})(?![.,/]?\d)",
                 self._date,
             ),
             Form(
                 "days",
-                "0",
+                "#",
                 rf"{FIRST}(?P<first>\d\d?)[-–]{day}(?P<gap>[/.])(?P<month>\d\d?)"
                 rf"(?:(?P=gap)(?P<year>\d{{4}}))?{WHOLE}(?! ?{self.unit}| {named})",
                 self._days,
             ),
             Form(
                 "clock",
-                "0",
+                "#",
                 rf"{FIRST}(?P<hour>\d{{1,4}}):(?P<minute>\d{{1,4}})(?::(?P<second>\d\d))?"
                 rf"(?![.,:]?\d)(?: ?(?:h|giờ|phút|giây){END})?{clock}",
                 self._clock,
@@ -137,14 +142,14 @@ class Vietnamese(Pack):
             ),
             Form(
                 "split",
-                "0",
+                "#",
                 rf"{FIRST}(?P<whole>\d{{1,3}})(?P<unit>(?i:tr|k)|t[ỷỉy]?|triệu|củ|kg|km|m|l)"
                 rf"(?P<rest>\d{{1,3}})(?![.,]\d)(?: ?(?P<currency>(?i:đ|vn[dđ])))?{END}",
                 self._split,
             ),
             Form(
                 "scientific",
-                "0",
+                "#",
                 rf"(?P<whole>\d)(?:[.,](?P<places>\d{{1,30}}))?[eE](?P<power>[+-]?\d{{1,3}})"
                 rf"(?:{unit}|{END})",
                 self._scientific,
@@ -155,16 +160,16 @@ class Vietnamese(Pack):
                 rf"(?<=(?i:tháng) )(?P<a>\d\d?) (?P<b>(?:19|20)\d\d){WHOLE}{END}",
                 self._dates,
             ),
-            Form("season", "0", rf"{FIRST}(?P<a>\d{{4}})/(?P<b>\d{{4}}|\d\d){WHOLE}", self._season),
+            Form("season", "#", rf"{FIRST}(?P<a>\d{{4}})/(?P<b>\d{{4}}|\d\d){WHOLE}", self._season),
             Form(
                 "slash",
-                "0",
+                "#",
                 rf"{FIRST}(?P<a>\d{{1,9}})/(?P<b>\d{{1,9}})(?![.,:]?\d|/[\d\p{{Lu}}])"
-                rf"(?:(?![hgA-Z]\b)(?P<unit>{self.unit}))?",
+                rf"(?:(?![gA-Z]\b|(?<!24/24)h\b)(?P<unit>{self.unit}))?",
                 self._slash,
             ),
             Form(
-                "chain", "0", rf"{FIRST}\d{{1,30}}+(?:-\d{{1,30}}+){{2,15}}(?![.,/]\d)", self._chain
+                "chain", "#", rf"{FIRST}\d{{1,30}}+(?:-\d{{1,30}}+){{2,15}}(?![.,/]\d)", self._chain
             ),
             Form(
                 "dash",
@@ -179,15 +184,17 @@ class Vietnamese(Pack):
                 self._amount,
             ),
             Form("measure", "0", rf"{number}(?:{scale}(?:{unit})?|{unit})", self._amount),
+            # Text messages have no đ: 20.000d
+            Form("dong", "#", rf"(?P<whole>\d{{1,3}}(?:[.,]\d{{3}}){{1,4}})[dD]{END}", self._dong),
             Form(
                 "dot",
-                "0",
+                "#",
                 rf"{FIRST}(?P<number>(?P<a>\d\d?)\.(?P<b>\d\d?|\d{{4}}))(?![.,]?\d){END}",
                 self._dot,
             ),
             Form(
                 "version",
-                "0a",
+                "#a",
                 r"(?![1-9]\d{0,2}(?:\.\d{3}){2})\d{1,30}+(?:\.\d{1,30}+){2,15}"
                 r"|[vV]\d{1,9}+(?:\.\d{1,9}+){1,9}",
                 self.version,
@@ -195,69 +202,20 @@ class Vietnamese(Pack):
             Form(
                 "unit",
                 "a",
-                rf"(?:[kcdm]?m[23²³]|kWh|USD|EUR|VND|km(?=/h)|(?<=(?i:{_COUNTS}) )k[mg]){END}",
+                rf"(?:[kcdm]?m[23²³]|kWh|USD|EUR|VND|mmHg|km(?=/h)|(?<=(?i:{_COUNTS}) )k[mg]){END}",
                 self._unit,
             ),
-            Form(
-                "numbered",
-                "a",
-                rf"(?:[tT][2-7]|[Qq]\.? ?\d\d?|P\. ?\d\d?)(?![.,]\d){END}",
-                self._numbered,
-            ),
+            *letter_forms(self),
             Form(
                 "code",
-                "0a",
+                "#a",
                 r"(?!(?<=\d)x\d)(?:[A-Za-zĐ]{1,12}+-?\d{1,30}+[A-Za-z]{0,4}+|\d{1,30}+[A-Za-z]{1,3}+)"
                 rf"(?:(?:(?<=\p{{L}}\d{{1,4}})-(?=\d{{3}}))?\d{{1,30}}+[A-Za-z]{{0,4}}+){{0,9}}(?![.,]\d){END}",
                 self._code,
             ),
             Form("number", "0", number, self._number),
-            Form("roman", "a", rf"(?:{ROMAN}|{ROMAN.lower()}){END}(?!-\p{{Ll}})", self._roman),
-            Form(
-                "acronym",
-                "a",
-                # Not the letters of :D or T_T.
-                r"(?:[A-ZĐ]{2,8}+|(?<![:;=_^]|T\.)[A-ZĐ](?![_^]|\.T\b))(?!\p{L}|['’]\p{L})",
-                self._acronym,
-            ),
-            Form(
-                "range",
-                "$",
-                rf"(?<=\d|{amount}){_DASH}(?=-?{self.currency}?\d)"
-                rf"|(?<=\d |{amount} )[-–~](?= -?{self.currency}?\d)"
-                r"|(?<=\d )[-–~](?=\d{1,9} \p{L})"
-                r"|(?<=\b[IVX]{1,5} ?)[-–](?= ?[IVX]{1,5}\b)",
-                self._between,
-            ),
-            Form("sign", "$", r"(?<=\d ?)-(?= ?[\d.,]{1,30} ?=)|(?<=\^)-(?=\d)", self._minus),
-            Form(
-                "sign",
-                "$",
-                rf"(?<![\p{{L}}\d)%-])[-–](?={self.currency}?\d)",
-                lambda _: {"negative": "âm"},
-            ),
-            Form("sign", "$", rf"~(?= ?{self.currency}?\d)", lambda _: {"symbol": "khoảng"}),
-            Form("sign", "$", r"#(?=\d)", lambda _: {"symbol": "số"}),
-            Form(
-                "times",
-                "a$",
-                rf"(?<=\d ?|{amount} ?)[x*](?= ?\d)",
-                lambda _: {"symbol": "nhân"},
-            ),
-            Form("power", "$", r"(?<=[\p{L}\d)])\^(?=-?\d)", lambda _: {"symbol": "mũ"}),
-            Form(
-                "per",
-                "$",
-                rf"(?:(?<=\d ?|{amount}(?:[ /]\p{{L}}{{1,7}}){{0,2}} ?)/(?= ?[\p{{L}}\d])|/(?=\d)"
-                rf"|(?<=\p{{Lu}})/(?=\p{{Lu}})|(?<=\p{{L}})/(?=\w\w)(?={self.unit}))(?:{unit})?",
-                self._per,
-            ),
-            Form(
-                "minutes",
-                "$",
-                r"(?<=(?<!['‘][^'’]{0,60}|\w)\d{1,3})['′](?!\w)",
-                lambda _: {"time": "phút"},
-            ),
+            *word_forms(self),
+            *sign_forms(self),
             *self.last_forms(),
         ]
 
@@ -291,14 +249,16 @@ class Vietnamese(Pack):
         if len(written) > 2 or is_padded(written):
             digits = {"digits": self.digits(written)}
             return digits | readings if is_padded(written) else readings | digits
-        if int(written) in _ORDINALS:
-            readings["ordinal"] = _ORDINALS[int(written)]
+        if int(written) in ORDINALS:
+            readings["ordinal"] = ORDINALS[int(written)]
         return readings
 
     def _amount(self, match: Match) -> Readings:
         number, scale, unit = match.group("number", "scale", "unit")
         if unit == "in" and " " in match[0]:  # 2 in 1
             return {}
+        if settled := settled_amount(self, match):
+            return settled
         tail = self.join(scale and self._scale(scale), self.unit_words(unit))
         quantities = self._quantities(number)
         if len(quantities) > 1:  # no price has three decimal places, but 2,268 tỷ does
@@ -311,12 +271,36 @@ class Vietnamese(Pack):
         if suffix.strip() == "g" and number.isdigit() and is_time(number):
             readings["time"] = f"{words} giờ"
         elif suffix == "t":
+            if is_small_sum(match):
+                readings["money"] = f"{words} triệu"
             readings["age"] = f"{words} tuổi"
         elif suffix in ("T", "B", "M", "K", "k", "A", "V", "s", "p") and number.isdigit():
             code = self.code(match)
             usually_code = suffix in "TBMA" or (suffix == "p" and len(number) > 2)
             return code | readings if usually_code else readings | code
         return readings
+
+    def _dong(self, match: Match) -> Readings:
+        return {"money": f"{self.count(regex.sub('[.,]', '', match['whole']))} đồng"}
+
+    def _house(self, match: Match) -> Readings:
+        """12/5A, and "hẻm 12/5/13". Without a letter or such a word, it may be a date."""
+        parts = match[0].split("/")
+        in_lane = len(parts) > 2 and _AFTER_LANE.match(match.string, match.start())
+        if not in_lane and all(part.isdigit() for part in parts):
+            return {}
+        return {"ratio": " trên ".join(self.piecewise(part, self.count, {}) for part in parts)}
+
+    def _size(self, match: Match) -> Readings:
+        """4x15m and 1m2x2m, where 1m2 is a length."""
+        sides = []
+        for side in regex.split("[xX×*]", match[0]):
+            metres, _, rest = side.partition("m")
+            if rest.isdigit() and int(metres[0]) < 3 and len(metres) == 1:
+                sides.append(f"{self.count(metres)} mét {self.label(rest)}")
+            else:
+                sides.append(self.recite(side))
+        return {"measure": " nhân ".join(sides)}
 
     def _split(self, match: Match) -> Readings:
         """2tr5 and 1m65: the unit stands where the decimal mark would."""
@@ -326,7 +310,8 @@ class Vietnamese(Pack):
             if unit + rest not in self.units:
                 return split
             return {"measure": f"{self.count(whole)} {self.units[unit + rest]}"} | split
-        power = _SCALES[unit.lower()]
+        in_shop = unit == "t" and is_small_sum(match)
+        power = _SCALES["tr" if in_shop else unit.lower()]
         value = int(whole + rest.ljust(power, "0"))
         words = self.join(self.cardinal(value), self.unit_words(match["currency"]))
         return {"money": words} | self.code(match)
@@ -353,6 +338,8 @@ class Vietnamese(Pack):
         letters = regex.findall(r"\p{L}+", written)
         if letters[0] == "x" and written[0].isdigit() and written[-1].isdigit():
             return {}
+        if letters == ["x"] and regex.fullmatch(r"x(?:[2-9]|10)", written):  # tăng x2
+            return {"code": f"nhân {self.count(written[1:])}"}
         if letters == ["d"] and written.endswith("00d"):
             return {"money": f"{self.count(written[:-1])} đồng"}
         if all(len(run) > 2 and run.islower() and is_syllable(run) for run in letters):
@@ -468,6 +455,8 @@ class Vietnamese(Pack):
     def _dot(self, match: Match) -> Readings:
         a, b = match.group("a", "b")
         dates, number = self._dates(match), self._quantities(match[0])
+        if len(b) == 4 and b < "1900" and not _SAYS_MONTH.match(match.string, match.start()):
+            dates = {}  # 1.1345 is a rate of exchange
         readings = dates | number if is_padded(a) or "month" in dates else number | dates
         if is_time(a, b):
             readings["time"] = self.join(self.count(a), "giờ", self.count(b) * bool(int(b)))
@@ -478,62 +467,6 @@ class Vietnamese(Pack):
         groups = match[0].split("-")
         say = self.label if max(map(len, groups)) < 3 else self.digits
         return {"digits": " ".join(map(say, groups))}
-
-    def _roman(self, match: Match) -> Readings:
-        written, text = match[0], match.string
-        if not written:
-            return {}
-        numbered = _NUMBERED.match(text, match.start())
-        if written.islower():  # "phần vi phạm" is a word, and "khoản vi." a number
-            wordlike = is_syllable(written) or len(written) == 1 or written in self.units
-            if not numbered or (wordlike and not _CLAUSE_END.match(text, match.end())):
-                return {}
-        elif not numbered and (
-            not regex.fullmatch(r"[IVX]{2,}", written)
-            or self._is_shouted(match)
-            or written == "XXX"
-        ):
-            return {}
-        if written.upper() in ("C", "D", "L", "M"):  # phụ lục C, số M
-            return {}
-        value = roman(written)
-        readings = {"cardinal": self.cardinal(value)}
-        if value in _ORDINALS:
-            readings["ordinal"] = _ORDINALS[value]
-        return readings | {"letters": self.spell(written)}
-
-    def _is_shouted(self, match: Match) -> bool:
-        return is_syllable(match[0].lower()) and bool(_SHOUTING.match(match.string, match.start()))
-
-    def _acronym(self, match: Match) -> Readings:
-        letters = match[0]
-        if letters == "AI" and not self._is_shouted(match):
-            return {"letters": "ây ai"}
-        if is_syllable(letters.lower()) or (words := self.word(letters)) == letters:
-            return {}
-        return {"letters": words}
-
-    def _between(self, match: Match) -> Readings:
-        return (
-            self._minus(match) if _EQUATION.match(match.string, match.end()) else {"range": "đến"}
-        )
-
-    def _minus(self, match: Match) -> Readings:
-        return {"symbol": "trừ"}
-
-    def _per(self, match: Match) -> Readings:
-        text, at = match.string, match.start()
-        if _QUARTER.match(text, at):
-            return {"symbol": "năm"}
-        return {"symbol": self.join("trên", self.unit_words(match["unit"]))}
-
-    def _numbered(self, match: Match) -> Readings:
-        """T7 is Saturday, Q.3 a district or a quarter, and P.12 a ward."""
-        letter, number = match[0][0].lower(), match[0][1:].strip(". ")
-        dated = _YEAR_NEXT.match(match.string, match.end())
-        names = {"t": "tháng", "q": "quý"} if dated else {"t": "thứ", "q": "quận"}
-        words = self._month(number) if letter == "t" else self.count(number)
-        return {"ordinal": f"{names.get(letter, 'phường')} {words}"} | self.code(match)
 
     def _unit(self, match: Match) -> Readings:
         return {"measure": self.unit_words(match[0])}

@@ -5,6 +5,7 @@ A hyphen or slash between numbers is mostly a span of its own, and so is each nu
 
 import regex
 
+from bytenorm.spoken.cues import Readings
 from bytenorm.spoken.numerals import (
     END,
     FIRST,
@@ -18,7 +19,7 @@ from bytenorm.spoken.numerals import (
     number_pattern,
     roman,
 )
-from bytenorm.spoken.pack import Form, Match, Pack, Readings
+from bytenorm.spoken.pack import Form, Match, Pack
 
 _DIGITS = "零一二三四五六七八九"
 _POWERS = ((10**8, "亿"), (10**4, "万"), (1000, "千"), (100, "百"), (10, "十"))
@@ -32,11 +33,10 @@ _AFTER_NAME = regex.compile(
 )
 _NUMBER_NEXT = regex.compile(r" ?(?:\p{Sc}?\d|[百千]分之)")
 _AFTER_HOUR = regex.compile(r"(?<=[\d一二两三四五六七八九十] ?[点點时時分] ?)0[1-9] ?[分秒]")
-# Qwen2-VL, GPT-4-turbo and Llama-3-8B, but not the range A1-A5
-_INSIDE_NAME = regex.compile(
-    r"(?<=(?<![A-Za-z])(?P<name>[A-Za-z]{1,20})-?\d[\d.]{0,9}[A-Za-z]?)"
-    r"-(?!(?P=name)-?\d)(?:[A-Za-z]|[\d.]{1,5}[BbKkMm](?![A-Za-z]))"
-)
+_NAME_AND_NUMBER = r"(?<=(?<![A-Za-z])(?P<name>[A-Za-z]{1,20})-?\d[\d.]{0,9}[A-Za-z]?)"
+_BETWEEN_NAMES = regex.compile(rf"{_NAME_AND_NUMBER}-(?P=name)-?\d")  # A1-A5
+# Qwen2-VL, GPT-4-turbo, Llama-3-8B
+_INSIDE_NAME = regex.compile(rf"{_NAME_AND_NUMBER}-(?:[A-Za-z]|[\d.]{{1,5}}[BbKkMm](?![A-Za-z]))")
 _AFTER_LETTER = regex.compile(r"(?<=[A-Z])\d{2}")  # the trains K926/927
 _ORDINAL = regex.compile(r"(?<=第 ?)")
 
@@ -94,14 +94,14 @@ class Mandarin(Pack):
             ),
             Form(
                 "date",
-                "0",
+                "#",
                 rf"{FIRST}(?:(?P<year>\d{{4}}|\d\d(?=/)){gap}(?P<month>\d\d?)(?P=gap)(?P<day>\d\d?)"
                 rf"|(?P<month>\d\d?){gap}(?P<day>\d\d?)(?P=gap)(?P<year>\d{{4}}))(?![./]?\d)[日号]?",
                 self._date,
             ),
             Form(
                 "month",
-                "0",
+                "#",
                 rf"{FIRST}(?:(?P<year>\d{{4}}){gap}(?P<month>\d\d)|(?P<month>0\d|1[012](?=/)){gap}"
                 rf"(?P<year>\d{{4}})|(?P<month>0[1-9]){gap}(?P<day>\d\d)){WHOLE}"
                 r"(?![\p{Latin}%年赛賽学财球])",
@@ -126,7 +126,7 @@ class Mandarin(Pack):
                 rf"{FIRST}(?P<a>\d{{1,9}})(?:/| / )(?P<b>\d{{1,9}})(?![./]?\d)",
                 self._slash,
             ),
-            Form("version", "0", r"\d{1,30}+(?:\.\d{1,30}+){2,15}", self.version),
+            Form("version", "#", r"\d{1,30}+(?:\.\d{1,30}+){2,15}", self.version),
             Form(
                 "percent",
                 "0",
@@ -280,6 +280,8 @@ class Mandarin(Pack):
         before = text[max(start - 2, 0) : start].rstrip()[-1:]
         leads = _NUMBER_NEXT.match(text, match.end())
         silent, to = {"silent": " " if before.isdigit() and leads else ""}, {"range": "到"}
+        if _BETWEEN_NAMES.match(text, start):
+            return to
         if _INSIDE_NAME.match(text, start):
             return silent
         if before.isdigit():

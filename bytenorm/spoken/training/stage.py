@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import torch
 
 from bytenorm.errors import BytenormError
-from bytenorm.spoken.classifier import Classifier, allowed
+from bytenorm.spoken.classifier import Classifier, allowed, choice_of
 from bytenorm.spoken.context import features
 from bytenorm.spoken.labelled import Labelled, examples, read_labelled
 from bytenorm.spoken.pack import FOLDER, Pack
@@ -33,6 +33,8 @@ def train_classifier(
     found += list(examples(own, pack)) * _PACK_REPEATS
     counts = Counter(span.form for _, span, _ in found)
     forms = sorted(form for form, count in counts.items() if count >= _LEAST_EXAMPLES)
+    # Where cues settle every example, the examples say nothing about the spans that cues leave.
+    choices = sorted({choice_of(span) for text, span, _ in found if not pack.cued(text, span)})
     readings = sorted({reading for _, span, _ in found for reading in span.readings})
     buckets = torch.from_numpy(features([(text, span) for text, span, _ in found]))
     mask = torch.from_numpy(allowed([span for _, span, _ in found], readings))
@@ -41,7 +43,7 @@ def train_classifier(
     fit = _fit_attention if kind == "attention" else _fit_maxent
     network = fit(buckets, mask, right)
     weights = {name: value.half().float().numpy() for name, value in network.state_dict().items()}
-    return Classifier(kind, pack.language, tuple(forms), tuple(readings), weights)
+    return Classifier(kind, pack.language, tuple(forms), tuple(readings), weights, tuple(choices))
 
 
 def _fit_maxent(buckets: torch.Tensor, mask: torch.Tensor, right: torch.Tensor) -> torch.nn.Module:
