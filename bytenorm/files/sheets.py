@@ -112,7 +112,9 @@ class Workbook:
         self._uncalculated = any(
             each.get("fullCalcOnLoad") in ("1", "true") for each in root.iterfind("{*}calcPr")
         )
-        shared = next(iter(self._linked(self.part, "sharedStrings").values()), None)
+        # Some programs link to shared strings, and write none if there are none.
+        linked = self._linked(self.part, "sharedStrings").values()
+        shared = next((part for part in linked if part in archive.namelist()), None)
         self._strings = SharedStrings(archive.open(shared) if shared else None, texts, places)
 
     def rows(self, sheet: str, columns: Container[int] | None = None) -> "Sheet":

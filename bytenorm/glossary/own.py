@@ -84,9 +84,7 @@ class DictionaryFile:
             del rows[0]
         above, written_names, body, header = find_heading(str(path), rows)
         names = _distinct(written_names)
-        file = cls(
-            titles=[row.cells for row in above], is_audit="written" in map(column_name, names)
-        )
+        file = cls(titles=[row.cells for row in above], is_audit=_is_audit(names))
         if not file.is_audit:
             file.added_columns = [
                 name
@@ -147,6 +145,11 @@ def _distinct(names: list[str]) -> list[str]:
             name = column_name(name)
         distinct.append(name if name.strip() and name not in distinct else f"column {number}")
     return distinct
+
+
+def _is_audit(names: list[str]) -> bool:
+    """Its user may have deleted some columns, and a dictionary's may have added a `written`."""
+    return "written" in names and ("readings" in names or "status" not in names)
 
 
 def _check_untouched(cells: dict[str, str]) -> None:

@@ -1,5 +1,6 @@
 import datetime
 import decimal
+from functools import partial
 from random import Random
 from zipfile import ZipFile
 
@@ -173,6 +174,23 @@ def test_an_empty_style_is_no_style(book, tmp_path):
     normalize_file(tmp_path / "c.xlsx", tmp_path / "b.xlsx", column="text")
     with ZipFile(tmp_path / "b.xlsx") as made:
         assert "=)) không sao" in made.read("xl/worksheets/sheet2.xml").decode()
+
+
+def test_a_link_to_shared_strings_that_no_cell_needs_may_lead_nowhere(tmp_path, normalizer):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        book.add_worksheet().write(0, 0, 5)
+        book.add_worksheet().write(0, 0, "ko sao")
+    with ZipFile(tmp_path / "a.xlsx") as old, ZipFile(tmp_path / "b.xlsx", "w") as new:
+        for name in set(old.namelist()) - {"xl/sharedStrings.xml"}:
+            new.writestr(name, old.read(name))
+    run = partial(
+        normalize_file, tmp_path / "b.xlsx", tmp_path / "c.xlsx", normalizer, header_row=0
+    )
+    with pytest.raises(BytenormError, match="a cell's text is missing"):
+        run(sheet="Sheet2")
+    run(sheet="Sheet1")
+    with ZipFile(tmp_path / "c.xlsx") as made:
+        assert made.read("xl/worksheets/sheet1.xml").count(b"<v>5</v>") == 2
 
 
 def test_damage_to_any_byte_of_a_workbook_is_an_error_or_harmless(book, tmp_path, normalizer):
