@@ -8,7 +8,7 @@ the clean sentence or its normalized form, with any markup as it was.
 import html
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from html.entities import codepoint2name
 from random import Random
@@ -92,11 +92,14 @@ LOST: dict[str, Damage] = {
     "letters lost to ?": lambda text: text.encode("cp1252", "replace").decode("cp1252"),
     "all marked letters lost to ?": lambda text: text.encode("ascii", "replace").decode(),
     "letters lost to U+FFFD": lambda text: _MARKED.sub("\ufffd", text),
-    "JSON escapes": lambda text: json.dumps(text),
+    "JSON escapes": json.dumps,
     "starred letters": _some_words(_starred),
     "dotted, no word": _some_words(_dotted),
 }
-KINDS = REPAIRABLE | MARKED_UP | LOST
+PARTLY_REPAIRABLE: dict[str, Damage] = {
+    "mojibake that lost bytes": lambda text: text.encode().decode("cp1252", "ignore"),
+}
+KINDS = REPAIRABLE | PARTLY_REPAIRABLE | MARKED_UP | LOST
 
 
 @dataclass(frozen=True)
@@ -108,18 +111,21 @@ class Outcome:
     is_back: bool
 
 
-def held_out(count: int = SENTENCES) -> list[str]:
+def held_out(normalizer: Normalizer) -> dict[str, str]:
+    """The clean sentences, each with what it is normalized to."""
     sentences = [nfc(line.strip()) for source in _SOURCES for line in read_lines(locate(source))]
-    return Random(0).sample(sentences, count)
+    clean = Random(0).sample(list(dict.fromkeys(sentences)), SENTENCES)
+    return dict(zip(clean, normalizer(clean), strict=True))
 
 
-def outcomes(kind: str, clean: Sequence[str], normalizer: Normalizer) -> list[Outcome]:
+def outcomes(kind: str, clean: Mapping[str, str], normalizer: Normalizer) -> list[Outcome]:
     damage, found = KINDS[kind], []
     damaged = list(map(damage, clean))
-    rows = zip(clean, normalizer(clean), damaged, normalizer(damaged), strict=True)
+    rows = zip(clean, clean.values(), damaged, normalizer(damaged), strict=True)
     for sentence, standard, typed, result in rows:
         known = _words(f"{sentence} {standard} {nfc(typed)}")
-        right = {sentence, standard} if kind in REPAIRABLE else {typed, damage(standard)}
+        is_repaired = kind in REPAIRABLE | PARTLY_REPAIRABLE
+        right = {sentence, standard} if is_repaired else {typed, damage(standard)}
         found.append(Outcome(sentence, typed, result, not _words(result) <= known, result in right))
     return found
 
@@ -135,7 +141,8 @@ def shares(found: Sequence[Outcome]) -> tuple[float, float]:
 
 
 def main() -> None:
-    clean, normalizer = held_out(), Normalizer()
+    normalizer = Normalizer()
+    clean = held_out(normalizer)
     rows = [["damage", "nothing invented", "exact"]]
     for kind in KINDS:
         rows.append(

@@ -8,6 +8,9 @@ from bytenorm.errors import BytenormError, needs_extra
 from bytenorm.evaluation.metrics import Score
 from bytenorm.evaluation.robustness import Robustness
 
+_GROUP_WIDTH = 0.8
+"""Of one data set's bars together, where the sets stand 1 apart."""
+
 
 def check_plot(path: str | Path) -> None:
     """Before the work, not after it."""
@@ -24,17 +27,18 @@ def _figure() -> Any:
 
 def plot_robustness(report: Robustness, path: str | Path) -> None:
     figure = _figure()
-    panels = {
-        "Real comments, diacritics removed": {"": report.diacritics},
-        "Kinds used in training": report.trained,
-        "Kinds never used in training": report.never_trained,
-    }
-    for axes, (title, curves) in zip(
-        figure.subplots(1, 3, sharey=True), panels.items(), strict=True
-    ):
+    figure.set_figwidth(13)
+    panels = [
+        ("Real comments, diacritics removed", "words", {"": report.diacritics}),
+        ("Kinds used in training", "words", report.trained),
+        ("Kinds never used in training", "words", report.never_trained),
+        ("Wrong encodings", "sentences", report.encodings),
+    ]
+    row = figure.subplots(1, len(panels), sharey=True)
+    for axes, (title, unit, curves) in zip(row, panels, strict=True):
         for kind, curve in curves.items():
             axes.plot(list(curve), list(curve.values()), marker="o", markersize=4, label=kind)
-        axes.set(title=title, xlabel="% of words", xticks=list(curve))
+        axes.set(title=title, xlabel=f"% of {unit}", xticks=list(curve))
         axes.grid(alpha=0.3)
         if len(curves) > 1:
             axes.legend(fontsize=8, ncols=2)
@@ -47,12 +51,14 @@ def plot_systems(scores: Mapping[str, Mapping[str, Score | None]], path: str | P
     figure = _figure()
     axes = figure.subplots()
     systems = list(dict.fromkeys(system for row in scores.values() for system in row))
+    width = _GROUP_WIDTH / len(systems)
     for number, system in enumerate(systems):
+        offset = width * (number + 0.5) - _GROUP_WIDTH / 2
         bars = [(at, s) for at, row in enumerate(scores.values()) if (s := row.get(system))]
         axes.bar(
-            [at + 0.8 * ((number + 0.5) / len(systems) - 0.5) for at, _ in bars],
+            [at + offset for at, _ in bars],
             [score.value for _, score in bars],
-            0.8 / len(systems),
+            width,
             yerr=[
                 [max(s.value - s.low, 0) for _, s in bars],
                 [max(s.high - s.value, 0) for _, s in bars],

@@ -1,7 +1,6 @@
 """ERR under each kind of noise, at rising rates."""
 
 import json
-import unicodedata
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from random import Random
@@ -14,6 +13,8 @@ from bytenorm.model.folder import RATES
 from bytenorm.noise import words as mistype
 from bytenorm.noise.rates import Rates
 from bytenorm.text.case import copy_case
+from bytenorm.text.garbled import viqr
+from bytenorm.text.garbled.fonts import TCVN3, VNI
 from bytenorm.text.repair import nfc
 from bytenorm.text.syllables import VOWELS, is_syllable, strip_diacritics, strip_tones
 
@@ -22,7 +23,6 @@ Curve = dict[int, float | None]
 
 _SHARES = (0, 25, 50, 75, 100)
 _RATES = (5, 10, 20, 40)
-_VIQR = str.maketrans("\u0301\u0300\u0309\u0303\u0323\u0302\u0306\u031b", "'`?~.^(+")
 _CYRILLIC = str.maketrans("aeocpyx", "аеосрух")
 
 NEVER_TRAINED: dict[str, Mistype] = {
@@ -31,7 +31,13 @@ NEVER_TRAINED: dict[str, Mistype] = {
     ),
     "look-alikes": lambda word, _: word[0] + word[1:].translate(_CYRILLIC),
     "dotted": lambda word, _: ".".join(word),
-    "VIQR": lambda word, _: unicodedata.normalize("NFD", word).translate(_VIQR).replace("đ", "dd"),
+    "VIQR": lambda word, _: viqr.encode(word),
+}
+ENCODINGS: dict[str, Callable[[str], str]] = {
+    "TCVN3": TCVN3.encode,
+    "VNI-Windows": VNI.encode,
+    "VIQR": viqr.encode,
+    "mojibake": lambda word: word.encode().decode("latin-1"),
 }
 
 
@@ -44,6 +50,8 @@ class Robustness:
     trained: dict[str, Curve]
     """Each kind alone, on the standard side."""
     never_trained: dict[str, Curve]
+    encodings: dict[str, Curve]
+    """The standard side in a wrong encoding. This damages whole sentences, so they are counted."""
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=1)
@@ -53,6 +61,7 @@ class Robustness:
             "on the typed side": {"diacritics removed": self.diacritics},
             "kinds used in training": self.trained,
             "kinds never used in training": self.never_trained,
+            "sentences in a wrong encoding": self.encodings,
         }
         rows = []
         for title, curves in parts.items():
@@ -86,7 +95,12 @@ def robustness(gold: Gold, normalizer: Normalizer, seed: int = 0) -> Robustness:
     }
     trained = curves(_trained(rates))
     trained["glued"] = {rate: err(_glued(clean, rate, random)) for rate in _RATES}
-    return Robustness(stripped, trained, curves(NEVER_TRAINED))
+    never_trained = curves(NEVER_TRAINED)
+    encodings = {
+        name: {share: err(_encoded(clean, encode, share, random)) for share in _SHARES[1:]}
+        for name, encode in ENCODINGS.items()
+    }
+    return Robustness(stripped, trained, never_trained, encodings)
 
 
 def _trained(rates: Rates) -> dict[str, Mistype]:
@@ -109,6 +123,15 @@ def _noised(clean: list[list[str]], kind: Mistype, rate: int, random: Random) ->
         return copy_case(word, kind(word.lower(), random)) if hit else word
 
     return Gold([list(map(typed, words)) for words in clean], clean)
+
+
+def _encoded(
+    clean: list[list[str]], encode: Callable[[str], str], share: int, random: Random
+) -> Gold:
+    typed = [
+        list(map(encode, words)) if 100 * random.random() < share else words for words in clean
+    ]
+    return Gold(typed, clean)
 
 
 def _glued(clean: list[list[str]], rate: int, random: Random) -> Gold:

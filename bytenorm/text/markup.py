@@ -93,6 +93,7 @@ _FROM_SYMBOL: dict[MarkupKind, list[str]] = {
         # JSON: a key, with its value if that is a constant.
         r'(?<=[{,]\s{0,80}|^\s{0,80}|\n\s{0,80})\\?"[^"\n]{1,80}+" ?:'
         r'(?: ?(?:true|false|null)\b|(?=\s{0,80}\\?["\[{\d-]))',
+        r"(?<=[{,]\s{0,80})'[^'\n]{1,80}+' ?:(?= ?['\"\[{\dTFN-])",  # as Python prints one
     ],
     "entity": [
         r"&(?:amp;){0,3}(?:[A-Za-z][A-Za-z0-9]{1,31}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});",
@@ -123,11 +124,14 @@ _FROM_SYMBOL: dict[MarkupKind, list[str]] = {
     "mention": [r"(?<!@)@\w+(?:[.-]\w+)*"],
     "hashtag": [r"#\w+"],
 }
-_SYMBOLS = r"[`~<\[\]$\\&\"%{#:./@-]"
+_SYMBOLS = r"['`~<\[\]$\\&\"%{#:./@-]"
 
 # These start with a word, which a symbol follows at once.
 _FROM_WORD: dict[MarkupKind, list[str]] = {
-    "email": [r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+"],
+    "email": [
+        r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+",
+        rf"[a-z0-9._-]{{1,64}}+@[a-z][a-z0-9-]{{0,62}}+{WORD_END}",  # root@server
+    ],
     "url": [
         rf"(?i:[a-z]{{2,10}}:(?://|\\/\\/)|www\.|(?:mailto|tel):(?=[\w+])|data:\w{{1,20}}/){_REST}",
         rf"(?:[A-Za-z0-9-]{{1,63}}+\.){{1,5}}"
@@ -171,7 +175,9 @@ _PLAIN_WORDS = r"(?: ?[\p{L}\d]{1,30}+[,.!?]?(?= ))++"
 
 KINDS: tuple[MarkupKind, ...] = get_args(MarkupKind)
 # Most comments have none of these, and so need neither the search nor its compiling.
-_HINT = re.compile(r"""[`<\[\]$\\&%{#@_/\x00]|~~~|=\\?"|" ?:|--[a-z]|[.:][A-Za-z0-9+]|-\w+-\w+-""")
+_HINT = re.compile(
+    r"""[`<\[\]$\\&%{#@_/\x00]|~~~|=\\?"|["'] ?:|--[a-z]|[.:][A-Za-z0-9+]|-\w+-\w+-"""
+)
 _ESCAPED_CHARACTER = re.compile(r"\\+[uUx]([0-9A-Fa-f]+)")
 
 

@@ -14,14 +14,14 @@ _Span = tuple[int, int]
 
 # What a wrong encoding leaves in place of letters. Quotation marks, degrees and squares are real.
 _DEBRIS = "\x80-\xaa\xac\xae\xaf\xb1\xb4-\xba\xbc-\xbf×÷˜\ufffd"
-_EDGE = re.compile(f"[{_DEBRIS}]")
+_EDGE = re.compile(f"[{_DEBRIS}]|á»")
 _INSIDE_A_WORD = re.compile(
     "|".join(
         [
             f".*[{_DEBRIS}«»°²³].*",
             r"\*{1,9}",  # letters that were starred out
             r"['‘’`]",  # an apostrophe, or a tone mark
-            r"[\^+(]['`?~.]|\^",  # marks typed in ASCII, or a power
+            r"[\^+(]['`?~.]|\.?\^",  # marks typed in ASCII, or a power
             r"\\+",
         ]
     )
@@ -81,6 +81,10 @@ def _reads_as_words(run: str, group: Sequence[_Span]) -> bool:
         return False
     if run.startswith(_CALL, end) or any(map(_ONLY_IN_CODE.fullmatch, joints)):
         return False
+    if joints.count("/") > 1 or (
+        end == len(run) - 1 and run[end] == "/"
+    ):  # "src/ko/dc", but not "sang/trua/toi"
+        return all(lacks_only_marks(piece.lower()) for piece in pieces)
     if joints and all(map(_ARITHMETIC.fullmatch, joints)) and max(map(len, pieces)) == 1:
         return False  # "k+1", "f(x)"
     return not any(joints) or all(map(_may_be_vietnamese, pieces))

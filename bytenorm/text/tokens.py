@@ -1,5 +1,6 @@
 """Cut NFC text into sentences of tokens that remember where they came from."""
 
+import re
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -21,7 +22,11 @@ LONGEST_SENTENCE = 128
 """A longer line is cut after a full stop in the second half of this many tokens, or at its end."""
 
 _SYMBOL = r"[^\s\p{L}\d_@#`:;=<&\\]"  # less those that may open a protected span
+# Few texts have a token with a space inside, and the rest are cut by a much faster pattern.
+_SPACE_INSIDE = re.compile(f"{DETACHED_TONE}| (?<=[:;=] )")
+_PLAIN_CHUNK = re.compile(rf"[\S\x1c-\x1f]+|[{LINE_ENDS}]")
 _SEPARATORS = regex.compile(r"[ ./*_-]")
+_FEWEST_SPELT_OUT = 3
 _PIECES = r"\p{L}{1,5}(?:[.*_/-]{1,2}\p{L}{1,5}){1,6}(?![\p{L}\p{N}\p{M}])"
 
 
@@ -143,9 +148,9 @@ class Tokenizer:
 
     def _chunks(self, text: str) -> Iterator[tuple[int, _Cut]]:
         """Each span of markup, and each run without spaces between them, cut into tokens."""
-        at = 0
+        chunks, at = self._chunk_pattern(text), 0
         for start, end in [*protected_spans(text, self._markup), (len(text), len(text))]:
-            for match in self._chunk.finditer(text, at, start):
+            for match in chunks.finditer(text, at, start):
                 chunk = match[0]
                 cut = self._cached_cut if len(chunk) <= LONGEST_WORD else self._cut
                 yield match.start(), cut(chunk)
@@ -153,9 +158,12 @@ class Tokenizer:
                 yield start, [(0, fixed_token(text[start:end]))]
             at = end
 
+    def _chunk_pattern(self, text: str) -> re.Pattern[str] | regex.Pattern[str]:
+        return self._chunk if _SPACE_INSIDE.search(text) else _PLAIN_CHUNK
+
     def _cut(self, chunk: str) -> _Cut:
         cut = list(self._pieces(chunk))
-        if not self._reads_runs or chunk.isalnum():
+        if not self._reads_runs or chunk.rstrip(",.!?").isalpha():
             return cut
         words = [(at, at + token.width) for at, token in cut if token.text[0].isalnum()]
         mended = {at for at, token in cut if token.damaged}
@@ -181,14 +189,7 @@ class Tokenizer:
             if match := pattern.match(chunk, at):
                 pieces = [piece for piece in _SEPARATORS.split(match[0]) if piece]
                 word = self.word("".join(pieces))
-                # Plain letters ("a.m"), initials ("T.Ư") and whole words ("to.ăn") are meant so.
-                spelt_out = len(pieces) == len(word.text) > 2
-                meant = word.text.isascii() and not spelt_out
-                meant |= all(is_syllable(piece.lower()) for piece in pieces)
-                meant |= " " not in match[0] and word.text[1:] != word.text[1:].lower()
-                meant |= hides_letters(match[0]) or _is_emphasis(chunk, match)
-                key = word.key.lower()
-                if not meant and (is_syllable(key) or (spelt_out and lacks_only_marks(key))):
+                if _makes_a_syllable(pieces, word) and not _is_meant(match, pieces, word):
                     return Token(word.text, word.key, len(match[0]), editable=True, damaged=True)
         return None
 
@@ -204,6 +205,9 @@ class _Given(Tokenizer):
             rf"(?!(?:{_any_of(profile.protected)})$)(?:\P{{L}}+|.*[{profile.letters}].*)"
         )
 
+    def _chunk_pattern(self, text: str) -> regex.Pattern[str]:
+        return self._chunk
+
     def _cut(self, chunk: str) -> _Cut:
         core = chunk.rstrip(",.!?…") if self.profile.given == "peel" else chunk
         if core != chunk and core[-1:].isalpha():
@@ -211,11 +215,28 @@ class _Given(Tokenizer):
         return [(0, self.word(chunk))]
 
 
-def _is_emphasis(chunk: str, pieces: regex.Match[str]) -> bool:
-    """Whether stars or underscores between the pieces are Markdown's, as in "**c**hết"."""
-    outside = (
-        chunk[max(pieces.start() - 1, 0) : pieces.start()] + chunk[pieces.end() : pieces.end() + 1]
+def _makes_a_syllable(pieces: list[str], word: Token) -> bool:
+    """Plain letters ("a.m") do so only if they are three or more, and each stands alone."""
+    key = word.key.lower()
+    if len(pieces) == len(word.text) >= _FEWEST_SPELT_OUT:
+        return is_syllable(key) or lacks_only_marks(key)
+    return is_syllable(key) and not word.text.isascii()
+
+
+def _is_meant(typed: regex.Match[str], pieces: list[str], word: Token) -> bool:
+    """Whole words ("to.ăn"), initials ("T.Ư") and stars that have a job are no damage."""
+    return (
+        all(is_syllable(piece.lower()) for piece in pieces)
+        or (" " not in typed[0] and word.text[1:] != word.text[1:].lower())
+        or hides_letters(typed[0])
+        or _is_emphasis(typed)
     )
+
+
+def _is_emphasis(pieces: regex.Match[str]) -> bool:
+    """Whether stars or underscores between the pieces are Markdown's, as in "**c**hết"."""
+    start, end = pieces.span()
+    outside = pieces.string[max(start - 1, 0) : start] + pieces.string[end : end + 1]
     return any(mark in outside and mark in pieces[0] for mark in "*_")
 
 

@@ -175,5 +175,7 @@ def decode(line: str) -> list[Change]:
     >>> [word for _, _, word in decode("nghØ häc")], decode("Où est Noël ?")
     (['nghỉ', 'học'], [])
     """
-    words = max((list(font.words(line)) for font in (TCVN3, VNI)), key=support)
+    suspects = " ".join(filter(HINT.search, line.split(" ")))
+    fonts = [font for font in (TCVN3, VNI) if any(word.is_proof for word in font.words(suspects))]
+    words = max((list(font.words(line)) for font in fonts), key=support, default=[])
     return changes(words, mixed=not _UNICODE_ONLY.isdisjoint(line)) if support(words) else []

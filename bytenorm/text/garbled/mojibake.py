@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
+from itertools import product
+from operator import add
 
 from bytenorm.text.garbled.votes import Change, is_written_syllable
 from bytenorm.text.repair import nfc
@@ -40,6 +43,12 @@ HINT = _hint()
 
 # The last byte of "à", "Ạ" and "Ơ" shows as a no-break space, which often became a plain one.
 _LOST_SPACE = re.compile(r"(?:(?<=Ã)|(?<=Æ)|(?<=á[º»])) (?= |(?i:[iouym]|n[gh]?)\b|[.,;:!?)]|$)")
+_FINAL_A_GRAVE = re.compile(r"(?<=[A-Za-z]Ã)$")
+# Windows leaves five bytes undefined, and many programs drop them. "ề", "Đ" and ” end in one.
+_UNDEFINED_BYTES = "\x81\x8d\x8f\x90\x9d"
+_LOST_BYTE = re.compile(r"(?:(?<=á»)|(?<=Ä))(?:\ufffd|\?(?=[a-z])|(?=[\x00-\x7fÃÆá]|$))")
+_CLOSING_QUOTE = re.compile(r"â€(?:\ufffd|(?=[\x00-\x7f]|$))")
+_MOST_LOST_BYTES = 2
 _WORD = re.compile(rf"(?:[^ \t\0]|{_LOST_SPACE.pattern})+")
 _BEFORE_PUNCTUATION = re.compile(r"\W*(?P<letters>[^\W\d_²³¹¼½¾]+)[…“”‘’–—«»•™®\xa0!-/:-?]*")
 
@@ -79,16 +88,35 @@ def _is_garbled(word: str) -> bool:
 
 @lru_cache(maxsize=1 << 14)
 def _fixed(word: str) -> str:
-    """Knowing that the line is garbled, this undoes words too short for ftfy to be sure of."""
+    """The word as it was written, or unchanged if that can't be known."""
     import ftfy
 
     config = ftfy.TextFixerConfig(replace_lossy_sequences=False, fix_c1_controls=False)
-    spaced = word.replace(" ", "\xa0")
-    spaced = re.sub(r"(?<=[A-Za-z]Ã)$", "\xa0", spaced)
-    for code_page in ("latin-1", *_CODE_PAGES.values()):
-        try:
-            undone = ftfy.apply_plan(spaced, [("encode", code_page), ("decode", "utf-8")])
-        except UnicodeError:
-            continue
+    spaced = _FINAL_A_GRAVE.sub("\xa0", word.replace(" ", "\xa0"))
+    spaced = _CLOSING_QUOTE.sub("â€\x9d", spaced)
+    if undone := _undone(spaced):
         return nfc(ftfy.fix_encoding(undone, config))  # it may have been garbled twice
-    return nfc(ftfy.fix_encoding(word, config))
+    if _LOST_BYTE.search(word):
+        return _with_lost_bytes(spaced) or word
+    return nfc(ftfy.fix_encoding(word, config))  # only a part of it is garbled
+
+
+def _undone(word: str) -> str | None:
+    """In a line that is known to be garbled, this takes words too short for ftfy to be sure of."""
+    import ftfy
+
+    for code_page in ("latin-1", *_CODE_PAGES.values()):
+        with suppress(UnicodeError):
+            return ftfy.apply_plan(word, [("encode", code_page), ("decode", "utf-8")])
+    return None
+
+
+def _with_lost_bytes(word: str) -> str | None:
+    """The word, if only one choice of its lost bytes makes a syllable."""
+    pieces = _LOST_BYTE.split(word)
+    if len(pieces) > _MOST_LOST_BYTES + 1:
+        return None
+    fillings = product(_UNDEFINED_BYTES, repeat=len(pieces) - 1)
+    guesses = ("".join(map(add, pieces, [*filling, ""])) for filling in fillings)
+    found = [undone for guess in guesses if (undone := _undone(guess)) and _looks_right(undone)]
+    return found[0] if len(found) == 1 else None

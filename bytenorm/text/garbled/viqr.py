@@ -20,14 +20,15 @@ _SIGNS = "'`?~.^(+"
 _MARKS = "\u0301\u0300\u0309\u0303\u0323\u0302\u0306\u031b"
 _TO_MARKS, _TO_SIGNS = str.maketrans(_SIGNS, _MARKS), str.maketrans(_MARKS, _SIGNS)
 
-HINT = re.compile(r"[\^+('`](?<=[aeiouyAEIOUY].)")
+HINT = re.compile(r"[\^+('`](?<=[aeiouyAEIOUY.].)")
 
 _VOWEL = r"(?:a[\^(]|[eo]\^|[ou]\+|[aeiouy])"
-_WORD = re.compile(rf"(?:{_VOWEL}['`?~.]?|[^\W\d_])+", re.IGNORECASE)
+_TONE_FIRST = r"[aeo]\.\^|a\.\("  # in Unicode's order, as some converters write it
+_WORD = re.compile(rf"(?:{_TONE_FIRST}|{_VOWEL}['`?~.]?|[^\W\d_])+", re.IGNORECASE)
 _UNMISTAKABLE = re.compile(
     "|".join(
         [
-            r"[\^+(]['`?~.]|u\+o\+",  # two marks
+            r"[\^+(]['`?~.]|\.\^|u\+o\+",  # two marks
             r"[b-df-hj-np-tv-x].*(?:[\^+`]|'\w)",  # an onset, and a sign that no sentence has there
         ]
     ),

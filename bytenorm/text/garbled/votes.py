@@ -11,7 +11,7 @@ Change = tuple[int, int, str]
 """The start and the end of a span, and what it becomes."""
 
 _LONGEST_TEEN_CODE = 3
-_FEWEST_WEAK_KINDS = 2
+_FEWEST_WEAK_PROOFS, _FEWEST_WEAK_KINDS = 3, 2
 
 
 class Vote(Enum):
@@ -32,6 +32,10 @@ class Word(NamedTuple):
     vote: Vote
     signs: frozenset[str] = frozenset()
     """The characters that the encoding gives a meaning to."""
+
+    @property
+    def is_proof(self) -> bool:
+        return self.vote in (Vote.STRONG, Vote.WEAK)
 
 
 def is_written_syllable(word: str) -> bool:
@@ -54,21 +58,21 @@ def plain_vote(word: str) -> Vote:
 
 def support(words: Sequence[Word]) -> int:
     """How many words show that the line is in the encoding. Zero unless that is plain."""
-    proofs = [word for word in words if word.vote in (Vote.STRONG, Vote.WEAK)]
+    proofs = [word for word in words if word.is_proof]
     strong = sum(word.vote is Vote.STRONG for word in proofs)
     against = sum(word.vote is Vote.AGAINST for word in words)
-    if strong:
+    if strong:  # which counts twice
         is_plain = strong + len(proofs) > against
     else:  # Norwegian "må gå nå" has three proofs, but all of one kind
         kinds = {word.signs for word in proofs}
-        is_plain = len(kinds) >= _FEWEST_WEAK_KINDS and len(proofs) > 2 * against + 1
+        is_plain = (
+            len(kinds) >= _FEWEST_WEAK_KINDS and len(proofs) - 2 * against >= _FEWEST_WEAK_PROOFS
+        )
     return len(proofs) if is_plain else 0
 
 
 def changes(words: Sequence[Word], *, mixed: bool) -> list[Change]:
     """In a line that also has Vietnamese in Unicode, only the words that prove themselves."""
-    return [
-        (word.start, word.end, word.decoded)
-        for word in words
-        if not mixed or word.vote in (Vote.STRONG, Vote.WEAK)
-    ]
+    if mixed and not any(word.vote is Vote.STRONG for word in words):
+        return []
+    return [(word.start, word.end, word.decoded) for word in words if not mixed or word.is_proof]
