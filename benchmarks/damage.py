@@ -140,15 +140,26 @@ def shares(found: Sequence[Outcome]) -> tuple[float, float]:
     return 100 * sound / len(found), 100 * sum(outcome.is_back for outcome in found) / len(found)
 
 
+def held_by_tcvn3(found: Sequence[Outcome]) -> list[Outcome]:
+    """The sentences without a toned capital or a foreign letter, for which it has no code."""
+    return [
+        outcome
+        for outcome in found
+        if all(sign.isascii() or sign in TCVN3.codes for sign in filter(str.isalpha, outcome.clean))
+    ]
+
+
 def main() -> None:
     normalizer = Normalizer()
     clean = held_out(normalizer)
-    rows = [["damage", "nothing invented", "exact"]]
+    results: dict[str, list[Outcome]] = {}
     for kind in KINDS:
-        rows.append(
-            [kind, *(f"{share:.1f}" for share in shares(outcomes(kind, clean, normalizer)))]
-        )
-    print(table(rows))
+        results[kind] = outcomes(kind, clean, normalizer)
+        if kind == "TCVN3":
+            held = held_by_tcvn3(results[kind])
+            results[f"TCVN3, the {len(held)} that it can hold"] = held
+    rows = [[name, *map("{:.1f}".format, shares(found))] for name, found in results.items()]
+    print(table([["damage", "nothing invented", "exact"], *rows]))
 
 
 if __name__ == "__main__":

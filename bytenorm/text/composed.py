@@ -1,55 +1,75 @@
-"""Work on a text in NFC and with garbled words repaired, and answer in terms of it as it came."""
+"""Work on a text as it was meant to be read, and answer in terms of the text as it came."""
 
 import unicodedata
 from bisect import bisect
+from dataclasses import dataclass
 
 from bytenorm.text.edits import Edit, apply_edits
 from bytenorm.text.garbled.repairs import character_edits, repairs
+from bytenorm.text.inline import inline_markup
 from bytenorm.text.profile import Profile
 from bytenorm.text.repair import compositions
 from bytenorm.text.stacking import stacked
 
 
+@dataclass(frozen=True)
+class _Step:
+    before: str
+    edits: list[Edit]
+    after: str
+    only_for_reading: bool
+    """The answer leaves out these edits, and any that would touch them."""
+
+    def restate(self, later: list[Edit]) -> list[Edit]:
+        """Edits to `after` as edits to `before`."""
+        edits = stacked(self.before, self.edits, self.after, later)
+        if not self.only_for_reading:
+            return edits
+        ends = [own.end for own in self.edits]
+
+        def touches_none(edit: Edit) -> bool:
+            following = bisect(ends, edit.start)
+            return following == len(ends) or self.edits[following].start >= edit.end
+
+        return list(filter(touches_none, edits))
+
+
 class Composed:
-    """
-    >>> composed = Composed("C«ng ty cæ phÇn", Profile())
-    >>> composed.text, composed.restate([])[0].original
-    ('Công ty cổ phần', 'C«ng')
+    """`text` is in NFC. With a profile it is also repaired, and has no inline markup.
+
+    >>> composed = Composed("C«ng ty <b>cæ phÇn</b>", Profile())
+    >>> composed.text, apply_edits(composed.original, composed.restate([]))
+    ('Công ty cổ phần', 'Công ty <b>cổ phần</b>')
 
     Args:
         original: The caller's text.
-        profile: The language whose garbled words to repair. Without one, the text is only composed.
-        keep_garbled: Repair them in `text`, where they are the other words' context, but leave
-            them as typed in the answer.
+        profile: The text's language.
+        keep_garbled: Repair garbled words in `text`, where they are the other words' context,
+            but leave them as typed in the answer.
     """
 
     def __init__(
         self, original: str, profile: Profile | None = None, *, keep_garbled: bool = False
     ) -> None:
-        self.original = self._nfc = original
-        self._keep_garbled = keep_garbled
-        self._compositions: list[Edit] = []
+        self.original = self.text = original
+        self._steps: list[_Step] = []
         if not unicodedata.is_normalized("NFC", original):
-            self._compositions = character_edits(original, compositions(original))
-            self._nfc = apply_edits(original, self._compositions)
-        self._repairs = repairs(self._nfc, vietnamese=profile.syllables) if profile else []
-        self.text = apply_edits(self._nfc, self._repairs) if self._repairs else self._nfc
+            self._take(character_edits(original, compositions(original)), only_for_reading=False)
+        if profile is None:
+            return
+        self._take(repairs(self.text, vietnamese=profile.syllables), only_for_reading=keep_garbled)
+        if profile.syllables and "code" in profile.protected:
+            removals = ((start, end, "") for start, end in inline_markup(self.text))
+            self._take(character_edits(self.text, removals), only_for_reading=True)
 
     def restate(self, edits: list[Edit]) -> list[Edit]:
         """Edits to `text` as edits to `original`, with those that compose and repair the rest."""
-        if self._repairs:
-            edits = stacked(self._nfc, self._repairs, self.text, edits)
-            if self._keep_garbled:
-                edits = self._beside_repairs(edits)
-        if self._compositions:
-            edits = stacked(self.original, self._compositions, self._nfc, edits)
+        for step in reversed(self._steps):
+            edits = step.restate(edits)
         return edits
 
-    def _beside_repairs(self, edits: list[Edit]) -> list[Edit]:
-        ends = [repair.end for repair in self._repairs]
-
-        def is_beside(edit: Edit) -> bool:
-            following = bisect(ends, edit.start)
-            return following == len(ends) or self._repairs[following].start >= edit.end
-
-        return list(filter(is_beside, edits))
+    def _take(self, edits: list[Edit], *, only_for_reading: bool) -> None:
+        if edits:
+            after = apply_edits(self.text, edits)
+            self._steps.append(_Step(self.text, edits, after, only_for_reading))
+            self.text = after

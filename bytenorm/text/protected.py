@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import regex
 
+from bytenorm.text.inline import is_inline_element
 from bytenorm.text.markup import (
     WORD_END,
     Markup,
@@ -76,9 +77,6 @@ PATTERNS = {name: markup_pattern(kinds) for name, kinds in MARKUP.items()} | {
 
 _LETTERS_BEFORE = regex.compile(r"(?r)[\p{L}\p{N}\p{M}]*")
 _LETTERS_AFTER = regex.compile(r"[\p{L}\p{N}\p{M}]*")
-_INLINE_ELEMENT = regex.compile(
-    r"(?i)[<\[]\\?/?(?:[abisu]|em|strong|span|font|mark|su[bp]|small|big|del|ins|wbr|color|size)\b"
-)
 _ESCAPED_AGAIN = regex.compile("^&(?:amp;)+(?=.)")
 _SOME_LETTER = "x"
 _JOINERS = frozenset(f"'’?*\ufffd{INVISIBLE}")
@@ -122,7 +120,7 @@ def _touching(spans: list[Markup]) -> Iterator[list[Markup]]:
 def _shown(text: str, span: Markup) -> str:
     """What a reader would see in its place: nothing, a character, or a break between words."""
     markup = text[span.start : span.end]
-    if span.kind == "element" and _INLINE_ELEMENT.match(markup):
+    if is_inline_element(text, span):
         return ""
     if span.kind in ("entity", "escape"):
         # "&amp;ocirc;" was escaped twice, and "\nm" goes on in "\nmày".

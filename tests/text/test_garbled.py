@@ -1,4 +1,3 @@
-import subprocess
 import sys
 import unicodedata
 from pathlib import Path
@@ -18,14 +17,14 @@ from bytenorm.text.syllables import LETTERS
 REPORTED = Path(__file__).with_name("reported.tsv").read_text("utf-8").splitlines()[1:]
 SENTENCE = "Tôi ko biết đường đến nhà hàng, mẹ ạ."
 PIECES = r"""khÃ´ng Ä‘c Ã á» C«ng ®i cæ Tieáng to^i ddi la` \. &ocirc; &#769; &amp; kh ng e ko s?n
-<b> " ( . ?""".split()
+<b> ** [ ](/k) " ( . ?""".split()
 TEXTS = st.lists(st.sampled_from([*PIECES, *" " * 8, "\n", "\u0301", "\0"]), max_size=12).map(
     "".join
 )
 
 
 def repaired(text, profile=None):
-    return Composed(text, profile or Profile()).text
+    return apply_edits(text, Composed(text, profile or Profile()).restate([]))
 
 
 @pytest.mark.parametrize("row", REPORTED, ids=lambda row: row.split("\t")[0])
@@ -120,20 +119,23 @@ def test_only_teen_code_changes_in_a_line_that_lost_letters(normalizer):
     )
 
 
-@given(TEXTS, st.sampled_from([(), ("characters",)]), st.booleans())
-def test_edits_to_garbled_text_replay_to_nfc(normalizer, text, skip, tidy):
-    edits = normalizer.with_options(skip=skip, tidy=tidy).explain(text)
+@pytest.fixture(scope="module", params=[{}, {"tidy": True}, {"skip": ["characters"], "tidy": True}])
+def with_options(normalizer, request):
+    return normalizer.with_options(**request.param)
+
+
+@given(TEXTS)
+def test_edits_to_garbled_text_replay_to_nfc(with_options, text):
+    edits = with_options.explain(text)
     output = apply_edits(text, edits)
     assert unicodedata.is_normalized("NFC", output)
     assert all(edit.original != edit.replacement for edit in edits)
-    assert all(output.count(sign) == text.count(sign) for sign in '<>"\n\0')
+    assert all(output.count(sign) == text.count(sign) for sign in '<>*[]"\n\0')
 
 
-def test_plain_text_does_not_load_ftfy():
-    script = (
-        "import bytenorm, sys; bytenorm.normalize('ĐÃ… quá…” ko <b>'); print('ftfy' in sys.modules)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+def test_plain_text_does_not_need_ftfy(normalizer, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ftfy", None)  # importing it now fails
+    assert normalizer("ĐÃ… xong, vui quá…” mà ko đi") == "ĐÃ… xong, vui quá…” mà không đi"
 
 
 @pytest.fixture(scope="module")
@@ -143,6 +145,10 @@ def held_out(data, normalizer):
 
 @pytest.mark.parametrize("kind", damage.KINDS)
 def test_damaged_held_out_sentences(held_out, normalizer, kind):
-    sound, exact = damage.shares(damage.outcomes(kind, held_out, normalizer))
+    found = damage.outcomes(kind, held_out, normalizer)
+    sound, exact = damage.shares(found)
     assert sound >= 99
-    assert exact >= 95 or kind not in damage.REPAIRABLE
+    if kind == "TCVN3":  # which loses some letters for good
+        assert exact >= 90 and damage.shares(damage.held_by_tcvn3(found))[1] >= 95
+    elif kind in damage.REPAIRABLE:
+        assert exact >= 95

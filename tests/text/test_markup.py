@@ -198,3 +198,17 @@ def test_a_long_line_is_not_cut_after_an_initial():
 def test_markup_that_never_closes_comes_through_whole(unit):
     text = unit * 5000
     assert sum(token.width for token in TOKENIZER.tokens(text)) >= len(text.replace(" ", ""))
+
+
+@pytest.mark.parametrize("wrapped", ["<b>{}</b>", "**{}**", '<a href="/k">{}</a>', "[{}](/ko)"])
+def test_inline_markup_does_not_change_how_words_are_read(normalizer, wrapped):
+    for comment in ["hom nay troi dep qua mà ko đi đc", "mn ơi sp dùng ổn ko"]:
+        marked_up = " ".join(map(wrapped.format, comment.split()))
+        readings = [(edit.replacement, edit.confidence) for edit in normalizer.explain(marked_up)]
+        assert (
+            readings == [(e.replacement, e.confidence) for e in normalizer.explain(comment)] != []
+        )
+
+
+def test_no_edit_reaches_across_inline_markup(normalizer):
+    assert normalizer("tôi k<b>o</b> đi, <i>k</i>hông đc") == "tôi k<b>o</b> đi, <i>k</i>hông được"
