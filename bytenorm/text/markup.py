@@ -81,6 +81,7 @@ _FROM_SYMBOL: dict[MarkupKind, list[str]] = {
         r"<!--(?:(?!<!--|-->)[\s\S])*+-->",
         r"<!\[CDATA\[",
         r"<[!?%][A-Za-z= ][^<>]{0,2000}+>",  # <!DOCTYPE html>, <?xml ?>, <%= k %>
+        # A tag that was itself escaped.
         r"&lt;/?[A-Za-z][A-Za-z0-9]{0,20}+(?: [\w-]{1,40}+=(?:(?!&[lg]t;).){0,2000}+)? ?/?&gt;",
         rf"\[(?i:{_BBCODES}|/[a-z]{{1,12}}|[a-z]{{1,12}}=[^\[\]\n]{{1,500}}+)\]",  # BBCode
     ],
@@ -108,7 +109,8 @@ _FROM_SYMBOL: dict[MarkupKind, list[str]] = {
         r"\{\{[^{}\n]{1,200}+\}\}|\{%[^{}\n]{1,200}+\}",
         r"""[$#]?\{(?:[^\s{}"']{1,80}+|[^{}"'\n\P{ASCII}]{1,200}+)\}""",  # {tên}, {color: red}
         r"\[\[[A-Za-z0-9_.]{1,60}+\]\]",
-        r"(?<!\d)%[A-Za-z_]{2,40}+%",
+        r"(?<!\d)%[A-Za-z_]{2,40}+%",  # %TEN%
+        # printf's: %s, %(sp)s, %1$s, %.2f.
         rf"(?<!\d)%(?:\(\w{{1,40}}\)|\d\$)?[-+#0]?\d{{0,2}}(?:\.\d\d?)?l?[a-z]{WORD_END}",
         rf"{_WORD_START}\$[A-Za-z_][A-Za-z0-9_]*+{WORD_END}",
         rf"{_WORD_START}:[a-z][a-z0-9_+-]{{1,30}}+:{WORD_END}",  # an emoji's name
@@ -133,16 +135,19 @@ _FROM_WORD: dict[MarkupKind, list[str]] = {
         rf"[a-z0-9._-]{{1,64}}+@[a-z][a-z0-9-]{{0,62}}+{WORD_END}",  # root@server
     ],
     "url": [
+        # With a scheme, and then without one: by its ending, or by the path that follows.
         rf"(?i:[a-z]{{2,10}}:(?://|\\/\\/)|www\.|(?:mailto|tel):(?=[\w+])|data:\w{{1,20}}/){_REST}",
         rf"(?:[A-Za-z0-9-]{{1,63}}+\.){{1,5}}"
         rf"(?:(?i:{_DOMAINS}){WORD_END}(?:[/?:#]{_REST})?|[a-z]{{2,6}}/(?=\S){_REST})",
         rf"localhost[:/](?=\w){_REST}",
         rf"[a-z][a-z0-9.-]{{1,62}}+:\d{{2,5}}/(?=[A-Za-z]{{2}}){_REST}",  # a host and a port
+        # An IP address with a port or a path, but not the price "1.200.000.000/can".
         rf"\d{{1,3}}(?:\.\d{{1,3}}){{3}}(?::\d{{2,5}}(?:/{_REST})?|/(?=[A-Za-z]{{2}})(?<!000/){_REST})",
         rf"[a-z]{{2,20}}+(?:-[a-z\d]{{2,20}}+){{3,30}}+{WORD_END}(?![./]\w)",  # the slug of one
     ],
     "element": [r"[A-Za-z][\w-]{0,40}+=\\?\"[^\"\n<>]{0,500}+\""],  # what is left of a cut tag
     "path": [
+        # From a drive, and then through folders to a file.
         rf"[A-Za-z]:(?:\\(?![nrt\"]\b)|/(?=\w)){_REST}",
         rf"(?:[\w.-]{{1,80}}+(?:/|\\\\?)){{1,20}}+[\w.-]{{1,80}}\.(?i:{_EXTENSIONS}){WORD_END}",
         rf"[\w.-]{{1,80}}+\\\\?(?![nrtuUx]|[mo]/)\w{_REST}",  # Files\ko, but not "ko\nmai"

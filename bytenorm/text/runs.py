@@ -8,6 +8,7 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 
 from bytenorm.text.garbled import viqr
+from bytenorm.text.garbled.votes import LONGEST_TEEN_CODE
 from bytenorm.text.syllables import ONSETS, VOWELS, lacks_only_marks, unstretch
 
 _Span = tuple[int, int]
@@ -31,7 +32,7 @@ _ONLY_IN_CODE = re.compile(r"[-+*/<>!=]?=['\"(\[-]?|::|\[['\"]?|\(\)\.")
 _ARITHMETIC = re.compile(r"[-+<>]|\(")
 _CALL = ("()", "[]")
 
-_LONGEST_TEEN_CODE = 3
+_LONGEST_JOINT = 9
 _FEWEST_DOTTED_PIECES = 3
 _LOANS = frozenset(
     """shop ship shipper size sale game like thank thanks inbox order review test wifi
@@ -63,7 +64,7 @@ def _joined(run: str, words: Sequence[_Span]) -> Iterator[Sequence[_Span]]:
 
 def _may_join(joint: str) -> bool:
     patterns = (_INSIDE_A_WORD, _IN_A_NAME, _ONLY_IN_CODE)
-    return len(joint) < 10 and (not joint or any(each.fullmatch(joint) for each in patterns))
+    return len(joint) <= _LONGEST_JOINT and (not joint or any(p.fullmatch(joint) for p in patterns))
 
 
 def _reads_as_words(run: str, group: Sequence[_Span]) -> bool:
@@ -81,9 +82,8 @@ def _reads_as_words(run: str, group: Sequence[_Span]) -> bool:
         return False
     if run.startswith(_CALL, end) or any(map(_ONLY_IN_CODE.fullmatch, joints)):
         return False
-    if joints.count("/") > 1 or (
-        end == len(run) - 1 and run[end] == "/"
-    ):  # "src/ko/dc", but not "sang/trua/toi"
+    is_folder = end == len(run) - 1 and run[end] == "/"
+    if is_folder or joints.count("/") > 1:  # "src/ko/dc" is a path, and "sang/trua/toi" is not
         return all(lacks_only_marks(piece.lower()) for piece in pieces)
     if joints and all(map(_ARITHMETIC.fullmatch, joints)) and max(map(len, pieces)) == 1:
         return False  # "k+1", "f(x)"
@@ -107,7 +107,7 @@ def _may_be_vietnamese(piece: str) -> bool:
     """Whether ASCII letters could be a syllable without its marks, teen code or an amount."""
     word = unstretch(piece.lower())
     return (
-        len(word) <= _LONGEST_TEEN_CODE
+        len(word) <= LONGEST_TEEN_CODE
         or word[0].isdigit()
         or lacks_only_marks(word)
         or set(VOWELS).isdisjoint(word)

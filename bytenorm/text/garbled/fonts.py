@@ -129,8 +129,9 @@ def _vni_codes() -> dict[str, str]:
     bases = {"ơ": "ô", "ư": "ö"}
     codes = {}
     for vowel in "aăâeêoôơuưy":
-        base, *own = bases.get(vowel) or unicodedata.normalize("NFD", vowel)
-        for tone, mark in zip(TONE_MARKS.values(), marks["".join(own)], strict=True):
+        parts = bases.get(vowel) or unicodedata.normalize("NFD", vowel)
+        base, own = parts[0], parts[1:]
+        for tone, mark in zip(TONE_MARKS.values(), marks[own], strict=True):
             codes[nfc(vowel + tone)] = base + mark
     codes |= dict(zip("đìíỉĩịỵ", "ñìíæóòî", strict=True))
     codes = {letter: code for letter, code in codes.items() if not letter.isascii()}

@@ -29,7 +29,8 @@ _UNMISTAKABLE = re.compile(
     "|".join(
         [
             r"[\^+(]['`?~.]|\.\^|u\+o\+",  # two marks
-            r"[b-df-hj-np-tv-x].*(?:[\^+`]|'\w)",  # an onset, and a sign that no sentence has there
+            # An onset, and then a sign that no sentence has there.
+            r"[b-df-hj-np-tv-x].{0,6}(?:[\^+`]|'\w)",
         ]
     ),
     re.IGNORECASE,
@@ -55,14 +56,14 @@ def encode(text: str) -> str:
     >>> encode("Đất Việt")
     "DDa^'t Vie^.t"
     """
-    letters = (
-        # Unicode puts the dot below before the other marks, and VIQR puts it after them.
-        "".join(sorted(unicodedata.normalize("NFD", letter), key="\u0323".__eq__))
-        if letter in MARKED_LETTERS
-        else letter
-        for letter in text
-    )
-    return "".join(letters).translate(_TO_SIGNS).replace("đ", "dd").replace("Đ", "DD")
+    return "".join(_encoded(letter) if letter in MARKED_LETTERS else letter for letter in text)
+
+
+def _encoded(letter: str) -> str:
+    typed = unicodedata.normalize("NFD", letter).translate(_TO_SIGNS)
+    if "." in typed:  # Unicode puts the dot below before the other mark, and VIQR after it
+        return typed.replace(".", "") + "."
+    return typed.replace("đ", "dd").replace("Đ", "DD")
 
 
 def decode(line: str) -> list[Change]:

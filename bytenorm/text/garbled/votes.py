@@ -10,7 +10,8 @@ from bytenorm.text.syllables import is_syllable, lacks_only_marks, place_tone
 Change = tuple[int, int, str]
 """The start and the end of a span, and what it becomes."""
 
-_LONGEST_TEEN_CODE = 3
+LONGEST_TEEN_CODE = 3
+"""So few letters may be teen code, whatever they are."""
 _FEWEST_WEAK_PROOFS, _FEWEST_WEAK_KINDS = 3, 2
 
 
@@ -52,7 +53,7 @@ def plain_vote(word: str) -> Vote:
     """The vote of a word that decoding doesn't turn into a syllable."""
     if word[:1].isupper() or is_syllable(word) or lacks_only_marks(word):
         return Vote.NEUTRAL
-    is_teen_code = word.isascii() and len(word) <= _LONGEST_TEEN_CODE
+    is_teen_code = word.isascii() and len(word) <= LONGEST_TEEN_CODE
     return Vote.NEUTRAL if is_teen_code or not any(map(str.isalpha, word)) else Vote.AGAINST
 
 
