@@ -12,7 +12,7 @@ from http.client import HTTPConnection
 
 import psutil
 
-_REQUESTS = 2000
+_REQUESTS = 1200
 _REPORT_EVERY = 200
 _WORDS = 130  # few enough for the server to answer without a worker
 _LETTERS = "aăâbcdđeêghiklmnoôơpqrstuưvxyáàạếềịóọớúự"
