@@ -109,7 +109,9 @@ def _trained(rates: Rates) -> dict[str, Mistype]:
 
     return {
         "teen code": lambda word, random: drawn(word, rates.words.get(word, {}), random),
-        "sound swaps": lambda word, random: drawn(word, mistype.swap_choices(word, rates), random),
+        "sound swaps": lambda word, random: drawn(
+            word, mistype.swap_choices(word, rates.parts), random
+        ),
         "no tone": lambda word, _: strip_tones(word),
         "stretched": mistype.stretch,
         "keyboard slips": mistype.keyboard,
