@@ -77,7 +77,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     args = parser.parse_args()
     run = Run(args.recipe, args.run, args.round)
-    folds, least = run.recipe.finetune.folds, run.recipe.thresholds.min_confidence
+    folds = run.recipe.finetune.folds
     for without in args.only:
         cases: list[Cases] = []
         for fold in range(folds):
@@ -85,7 +85,7 @@ def main() -> None:
             cases += collect_cases(pipeline(run, fold, without), unseen, 1.0)
         torch.manual_seed(0)
         reranker = fit(Cases.join(cases), run.contract, replace(run.recipe.rerank, epochs=12))
-        system = Normalizer(min_confidence=least)
+        system = Normalizer()
         system.pipeline = pipeline(run, None, without, as_graph(reranker))
         err = scores(system)["err_word_aligned"]
         print(f"without {without}: ERR {err:.2f}; {describe(wild_tally(system))}", flush=True)

@@ -101,8 +101,8 @@ def _wholly_restored(normalizer: Normalizer, texts: Sequence[str]) -> float:
 
 
 def _full_names() -> Iterator[str]:
-    """Three or four capitalized words that start with a common surname, in held-out news."""
-    for line in read_lines(locate(HELD_OUT[0])):
+    """Three or four capitalized words that start with a common surname, in held-out text."""
+    for line in (line for name in HELD_OUT for line in read_lines(locate(name))):
         words = [token.text for token in Tokenizer().tokens(nfc(line))]
         for at, word in enumerate(words):
             if word in _SURNAMES and not (at and words[at - 1].istitle()):

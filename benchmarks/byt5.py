@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.rivals import byt5_small
 from benchmarks.speed import run
-from bytenorm.model.graphs import ByteNetwork
+from bytenorm.model.graphs import ByteNetwork, Graph
 from bytenorm.network.live import live
 from bytenorm.network.model import Network
 from bytenorm.recipe import Architecture
@@ -37,8 +37,9 @@ def train(folder: Path) -> None:
 def export(folder: Path) -> None:
     network = Network(Architecture("byt5"), byt5_small(layers=32).config.to_dict())
     sentences = list(map(Tokenizer().tokens, ["sáng nay mn ko đi học", "đc rồi nhé"]))
-    export_network(network, list(map(Example.right, sentences)), folder)
-    both = ByteNetwork.load(folder, "byt5", Profile(), "cpu"), live(network, Profile())
+    export_network(network, list(map(Example.right, sentences)), None, folder)
+    graphs = {"encoder": Graph(folder / "encoder.onnx", threads=0)}
+    both = ByteNetwork("byt5", Profile(), network.shape.inputs, graphs), live(network, Profile())
     exported, original = (each.encode(sentences[:1]).vectors for each in both)
     size = (folder / "encoder.weights").stat().st_size / 2**30
     print(f"an encoder of {size:.2f} GiB is within {abs(exported - original).max():.0e} of torch")

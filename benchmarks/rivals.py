@@ -3,15 +3,20 @@
 The models get the benefit of the doubt: no time for tokenizing, and no padding.
 """
 
+import tempfile
 import time
+import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from statistics import mean
 from typing import Any
 
+import onnxruntime
 import torch
 import transformers
+from onnxruntime import quantization
 
 # A word, with its punctuation, takes about this many subwords in XLM-R's vocabulary.
 _SUBWORDS = 1.3
@@ -31,13 +36,43 @@ def _subwords(texts: Sequence[str]) -> float:
     return 2 + _SUBWORDS * mean(len(text.split()) for text in texts)
 
 
+def _visobert() -> Any:
+    library: Any = transformers
+    return library.XLMRobertaModel(library.XLMRobertaConfig(vocab_size=15_004)).eval()
+
+
+def _in_batches(model: Callable[[Any], object], ids: Any) -> float:
+    model(ids)
+    return per_second(8 * len(ids), lambda: [model(ids) for _ in range(8)])
+
+
 @torch.inference_mode()
 def visobert(texts: Sequence[str]) -> float:
     """12 layers of 768: one pass, in batches of 32, with no output layer."""
-    library: Any = transformers
-    model = library.XLMRobertaModel(library.XLMRobertaConfig(vocab_size=15_004)).eval()
-    model(ids := _ids(32, _subwords(texts)))
-    return per_second(8 * 32, lambda: [model(ids) for _ in range(8)])
+    return _in_batches(_visobert(), _ids(32, _subwords(texts)))
+
+
+def visobert_int8(texts: Sequence[str]) -> float:
+    """The same in int8: the better of torch and onnxruntime, each at its best batch size."""
+    model, rates = _visobert(), []
+    with warnings.catch_warnings(action="ignore"), tempfile.TemporaryDirectory() as folder:
+        quantize: Any = torch.ao.quantization.quantize_dynamic
+        in_torch = quantize(model, {torch.nn.Linear}, torch.qint8)
+        for rows in (8, 32, 64):
+            ids = _ids(rows, _subwords(texts))
+            with torch.inference_mode():
+                rates.append(_in_batches(in_torch, ids))
+            rates.append(_in_batches(_in_onnxruntime(model, ids, Path(folder)), ids.numpy()))
+    return max(rates)
+
+
+def _in_onnxruntime(model: Any, ids: torch.Tensor, folder: Path) -> Callable[[Any], object]:
+    """For one fixed shape, with all of the runtime's optimizations."""
+    plain, small = folder / "fp32.onnx", folder / "int8.onnx"
+    torch.onnx.export(model, (ids,), plain, verbose=False, external_data=False)
+    quantization.quantize_dynamic(plain, small, op_types_to_quantize=["MatMul"])
+    session = onnxruntime.InferenceSession(small)
+    return lambda batch: session.run(None, {session.get_inputs()[0].name: batch})
 
 
 @torch.inference_mode()

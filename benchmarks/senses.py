@@ -10,8 +10,6 @@ from bytenorm import Normalizer
 from bytenorm.corpora.named import locate
 from bytenorm.io.lines import read_lines
 from bytenorm.lexicon.senses import VIETNAMESE, Inventory
-from bytenorm.model.folder import RATES, SHIPPED
-from bytenorm.noise.rates import Rates
 from bytenorm.text.repair import nfc
 from bytenorm.text.tokens import Tokenizer
 from bytenorm.training.lessons import Syllabus, is_withheld
@@ -29,7 +27,7 @@ def inventory_senses() -> list[Sense]:
 
 def withheld_senses() -> list[Sense]:
     """Phrases with a known abbreviation's letters, which the shipped model was never shown so."""
-    unknown = Syllabus(Normalizer().pipeline.lexicon, Rates.load(SHIPPED / RATES)).unknown
+    unknown = Syllabus(Normalizer().pipeline.lexicon).unknown
     return [(typed, phrase) for phrase in filter(is_withheld, unknown) for typed in unknown[phrase]]
 
 

@@ -76,6 +76,22 @@ def files(texts: list[str]) -> Rows:
             )
 
 
+def streams(texts: list[str]) -> Rows:
+    """A small file, a pipe, and the same text on one line."""
+    with tempfile.TemporaryDirectory() as folder:
+        source, command = Path(folder, "in.txt"), (*_CLI, "normalize")
+        source.write_text("\n".join(texts[:2000]), "utf-8")
+        seconds, _ = sorted(run(*command, "-q", source, "-o", os.devnull) for _ in range(3))[1]
+        yield "a file of 2,000", f"{2000 / seconds:,.0f} sentences/s"
+        start, piped = time.perf_counter(), "\n".join(texts).encode()
+        subprocess.run([sys.executable, *command], input=piped, capture_output=True, check=True)
+        yield "through a pipe", f"{len(texts) / (time.perf_counter() - start):,.0f} sentences/s"
+        for name, between in (("in lines", "\n"), ("on one line", " ")):
+            size = source.write_bytes(between.join(texts).encode()) / 1e6
+            seconds, peak = run(*command, "-q", source, "-o", os.devnull)
+            yield f"{size:.1f} MB {name}", f"{seconds:.1f} s, {peak:.0f} MB"
+
+
 def api(texts: list[str]) -> Rows:
     from benchmarks.rivals import per_second
 
@@ -92,14 +108,14 @@ def api(texts: list[str]) -> Rows:
         inside.append(time.perf_counter() - start)
         return outputs
 
-    graphs, batch = (network.encoder, network.decoder), texts[2000:12_000]
-    network.encoder, network.decoder = (partial(timed, graph) for graph in graphs)
+    graphs, batch = network.graphs, texts[2000:12_000]
+    network.graphs = {name: partial(timed, graph) for name, graph in graphs.items()}
     yield (
         "a list, one core",
         f"{per_second(len(batch), lambda: normalizer(batch)):,.0f} sentences/s",
     )
     yield "of which the network", f"{1e6 * sum(inside) / len(batch):.0f} µs a sentence, on one core"
-    network.encoder, network.decoder = graphs
+    network.graphs = graphs
 
 
 def restore(_: list[str]) -> Rows:
@@ -107,8 +123,9 @@ def restore(_: list[str]) -> Rows:
 
     bare = list(map(strip_diacritics, distinct_lines("heldout/news.txt")))
     words = sum(len(line.split()) for line in bare)
-    rate = per_second(words, partial(Normalizer().restore_diacritics, bare))
-    yield "restore, one core", f"{rate:,.0f} words/s"
+    normalizer = Normalizer()
+    for way in (normalizer.restore_diacritics, normalizer.normalize):
+        yield f"{way.__name__}, no marks", f"{per_second(words, partial(way, bare)):,.0f} words/s"
     for name, function in toolkits().items():
         function(bare[0])
         yield name, f"{per_second(words, partial(list, map(function, bare))):,.0f} words/s"
@@ -135,8 +152,8 @@ def http(texts: list[str]) -> Rows:
 def shapes(texts: list[str]) -> Rows:
     from benchmarks import rivals
 
-    for shape in (rivals.visobert, rivals.bartpho, rivals.byt5_per_word):
-        yield f"{shape.__name__} shape, torch", f"{shape(texts):,.1f} sentences/s"
+    for shape in (rivals.visobert_int8, rivals.visobert, rivals.bartpho, rivals.byt5_per_word):
+        yield f"{shape.__name__} shape", f"{shape(texts):,.1f} sentences/s"
 
 
 def scale(texts: list[str]) -> Rows:
@@ -154,7 +171,8 @@ def scale(texts: list[str]) -> Rows:
 
 def main() -> None:
     parts = {
-        part.__name__: part for part in (start_up, files, shapes, api, restore, noise, http, scale)
+        part.__name__: part
+        for part in (start_up, files, streams, shapes, api, restore, noise, http, scale)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts)[:-1])

@@ -195,6 +195,8 @@ class Reranking:
     synthetic_sentences: int = 30_000
     clean_sentences: int = 0
     """Sentences with no noise at all. With more of them, fewer right words are changed."""
+    misspelt_sentences: int = 0
+    """Sentences with one slip. With more of them, more real words are taken for others."""
     lessons: int = 0
     """Sentences with a rare sense, an unknown one, or a token that must stay."""
     synthetic_weight: float = 0.3

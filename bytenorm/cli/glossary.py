@@ -11,10 +11,11 @@ from bytenorm.cli.options import add_command, add_llm_options
 from bytenorm.errors import BytenormError
 
 if TYPE_CHECKING:
-    from bytenorm.glossary.lookup import Lookup
+    from bytenorm.glossary.lookup import Explained, Lookup
 
 _MARKS = {
     "dictionary": "{share:.0%}",
+    "inventory": "",
     "guess": "a guess, {share:.0%}",
     "user": "from your dictionary",
     "llm": "from an LLM, unchecked; `bytenorm dictionary accept` puts it to use",
@@ -66,13 +67,11 @@ def _lookup(args: argparse.Namespace) -> None:
 
 
 def _described(found: Lookup) -> str:
-    lines = [f"{found.word}: a standard word" if found.standard else found.word]
-    for meaning in found.meanings:
+    lines = [f"{found.word}: a standard word" if found.standard else found.word, *_notes(found)]
+    for meaning in (*found.meanings, *found.other_senses):
         standard = "(left as typed)" if meaning.standard == found.word else meaning.standard
-        lines.append(f"  {standard}  [{_MARKS[meaning.source].format(share=meaning.share)}]")
-        notes = " · ".join(filter(None, (meaning.definition, meaning.gloss, meaning.example)))
-        if notes:
-            lines.append(f"      {notes}{' (model-labelled)' if meaning.model_labelled else ''}")
+        marks = filter(None, (_MARKS[meaning.source].format(share=meaning.share), meaning.field))
+        lines += [f"  {standard}  [{', '.join(marks)}]", *_notes(meaning)]
         if meaning.other_spellings and meaning.standard != found.word:
             lines.append(f"      also spelt {', '.join(meaning.other_spellings)}")
     if found.spellings:
@@ -80,6 +79,11 @@ def _described(found: Lookup) -> str:
     return "\n".join(
         lines if len(lines) > 1 or found.standard else [f"{found.word}: unknown, and no guess"]
     )
+
+
+def _notes(word: Explained) -> list[str]:
+    notes = " · ".join(filter(None, (word.definition, word.gloss, word.example)))
+    return [f"      {notes}{' (model-labelled)' if word.model_labelled else ''}"] if notes else []
 
 
 def _dictionary(args: argparse.Namespace) -> None:

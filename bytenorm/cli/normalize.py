@@ -98,7 +98,12 @@ def _add_file_options(parser: argparse.ArgumentParser, *, with_audit: bool) -> N
         add(
             "--report", type=Path, metavar="FILE", help="the same, of the unresolved spellings only"
         )
-    add("--workers", type=int, metavar="N", help="processes (default: one for each core)")
+    add(
+        "--workers",
+        type=int,
+        metavar="N",
+        help="processes (default: one for each core, or for a GPU)",
+    )
     add("-q", "--quiet", action="store_true", help="no progress bar or summary")
 
 
@@ -162,6 +167,7 @@ def _convert(args: argparse.Namespace, rewriter: Rewriter) -> None:
     from bytenorm.glossary.report import write_audit
 
     sources, output = args.text or ["-"], args.output or "-"
+    usual_workers = 1 if args.device == "cuda" else available_cores()  # each would load the GPU
     _check_audits(args, [*sources, output, *args.dictionary])
     with progress_bar(shown=output != "-" and sys.stderr.isatty() and not args.quiet) as progress:
         tally = normalize_file(
@@ -178,7 +184,7 @@ def _convert(args: argparse.Namespace, rewriter: Rewriter) -> None:
             header_row=args.header_row,
             overwrite=args.overwrite,
             audit=bool(args.audit or args.report),
-            workers=available_cores() if args.workers is None else args.workers,
+            workers=usual_workers if args.workers is None else args.workers,
             progress=progress,
         )
     if args.audit:

@@ -12,8 +12,9 @@ from pathlib import Path
 
 from bytenorm.corpora.named import locate
 from bytenorm.errors import BytenormError
+from bytenorm.io.headers import HEADER_WITHIN
 from bytenorm.io.lines import file_lines, format_of
-from bytenorm.io.tables import HEADER_WITHIN, Table
+from bytenorm.io.tables import Table
 from bytenorm.text.examples import Example
 from bytenorm.text.repair import nfc
 from bytenorm.text.tokens import Tokenizer

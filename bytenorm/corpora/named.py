@@ -21,6 +21,13 @@ def named_sets() -> dict[str, tuple[str, str]]:
     return {file.partition(".")[0]: (file, digest) for file, digest in map(str.split, rows)}
 
 
+def is_named_set(path: Path) -> bool:
+    """Whether the file is, byte for byte, one of the published ones."""
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    return any(digest == known for _, known in named_sets().values())
+
+
 def address(name: str) -> str:
     match name.split("/"):
         case ["multilexnorm", language, split]:

@@ -1,8 +1,11 @@
 """Stream unlabelled text of any size, from files or the Hugging Face Hub, and read word lists."""
 
-from collections.abc import Iterator
+import glob
+from collections.abc import Callable, Iterator
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from bytenorm.corpora.named import locate
 from bytenorm.corpora.pairs import read_pairs
@@ -21,13 +24,17 @@ _MOST_WORDS = 200_000
 def stream_text(source: str, column: str = "text", subset: str | None = None) -> Iterator[str]:
     """Each line, or each row's `column`. Of a `.norm` file, the standard side."""
     if source.startswith(HUB):
-        return _dataset(source, column, path=source.removeprefix(HUB), name=subset)
+        return _dataset(source, column, lambda: _streamed(source.removeprefix(HUB), name=subset))
     path = locate(source)
     if path.is_dir():
-        return _dataset(source, column, path=str(path), name=subset)
+        return _dataset(source, column, lambda: _folder(path, subset))
     match format_of(path):
         case ending if ending in _BUILDERS:
-            return _dataset(source, column, path=_BUILDERS[ending], data_files=str(path))
+            return _dataset(
+                source,
+                column,
+                lambda: _streamed(_BUILDERS[ending], data_files=glob.escape(str(path))),
+            )
         case ".csv" | ".tsv":
             return (text for _, [text] in Table(file_lines(path), str(path), [column]).records())
         case ".norm":
@@ -35,11 +42,27 @@ def stream_text(source: str, column: str = "text", subset: str | None = None) ->
     return read_lines(path)
 
 
-def _dataset(source: str, column: str, **where: str | None) -> Iterator[str]:
+def _streamed(path: str, **where: str | None) -> Any:
+    from datasets import load_dataset
+
+    return load_dataset(path, **where, split="train", streaming=True)
+
+
+def _folder(path: Path, subset: str | None) -> Any:
+    """One in the Hub's layout, or one that `save_to_disk` wrote."""
+    from datasets import DatasetDict, load_from_disk
+
+    if not any((path / name).is_file() for name in ("state.json", "dataset_dict.json")):
+        return _streamed(str(path), name=subset)
+    saved = load_from_disk(str(path))
+    return saved["train"] if isinstance(saved, DatasetDict) else saved
+
+
+def _dataset(source: str, column: str, load: Callable[[], Any]) -> Iterator[str]:
     with needs_extra("train"):
-        from datasets import load_dataset
+        import_module("datasets")
     try:
-        for batch in load_dataset(**where, split="train", streaming=True).iter(256):
+        for batch in load().iter(256):
             if not (places := find_columns(list(batch), [column], source)):
                 raise no_such_columns(source, [column], list(batch))
             yield from (text for text in list(batch.values())[places[0]] if isinstance(text, str))

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple
 
@@ -26,6 +26,10 @@ class Tally(NamedTuple):
     needed: int
     """Marks whose typed form is not among the answers."""
     made_rightly: int
+
+    @classmethod
+    def total(cls, tallies: Iterable["Tally"]) -> "Tally":
+        return cls(*map(sum, zip(*tallies, strict=True)))
 
 
 class Judged(NamedTuple):
@@ -111,7 +115,7 @@ def score_marked(
         return {source: _share(tallies[source], part, whole, samples, seed) for source in sources}
 
     return MarkedReport(
-        {source: Tally(*map(sum, zip(*tallies[source], strict=True))) for source in sources},
+        {source: Tally.total(tallies[source]) for source in sources},
         shares("wrong", "edits"),
         shares("made_rightly", "needed"),
         expected_calibration_error(confidences, right) if calibrated else None,

@@ -185,7 +185,10 @@ def _stamp(source: str | Path) -> str:
 
 def _settings(normalizer: Normalizer) -> dict[str, object]:
     """The model and the options that are set, with the caller's word lists as digests."""
-    return {"model": normalizer.config.fingerprint} | {
+    return {
+        "model": normalizer.config.fingerprint,
+        "min_confidence": f"{normalizer.min_confidence} by default",
+    } | {
         name: _digest(ascii(value).encode()) if name in ("keep", "replacements") else value
         for name, value in vars(normalizer.options).items()
         if value not in (None, (), {})

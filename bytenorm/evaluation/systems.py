@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bytenorm.corpora.align import align, aligned_words
-from bytenorm.corpora.named import locate, named_sets
+from bytenorm.corpora.named import is_named_set, locate, named_sets
 from bytenorm.corpora.pairs import COLUMNS, FORMATS, Pair, read_pairs
 from bytenorm.errors import BytenormError
 from bytenorm.evaluation.metrics import Sentences
@@ -21,18 +21,23 @@ _JSON = re.compile(r'\s*(?:\[\s*)?(?:\{\s*"|\[\s*")')
 class Gold:
     source: Sentences
     standard: Sentences
+    published: bool = False
+    """A named set is scored on its bytes as they are, so that its figures match everyone else's."""
 
     @classmethod
-    def of(cls, pairs: Sequence[Pair]) -> "Gold":
-        aligned = [aligned_words(_composed(pair)) for pair in pairs]
-        return cls(*([[word[side] for word in words] for words in aligned] for side in (0, 1)))
+    def of(cls, pairs: Sequence[Pair], *, published: bool = False) -> "Gold":
+        aligned = [aligned_words(pair if published else _composed(pair)) for pair in pairs]
+        source, standard = (
+            [[word[side] for word in words] for words in aligned] for side in (0, 1)
+        )
+        return cls(source, standard, published)
 
     @classmethod
     def read(cls, data: str | Path, columns: Sequence[str] = COLUMNS) -> "Gold":
         """A pair file or named set. A plain text file is taken to need no change."""
         path = locate(data)
         if format_of(path) in FORMATS:
-            return cls.of(read_pairs(path, columns))
+            return cls.of(read_pairs(path, columns), published=is_named_set(path))
         if not (sentences := [words for line in _plain_lines(path) if (words := line.split())]):
             raise BytenormError(f"{path} holds no text")
         return cls(sentences, sentences)
@@ -86,7 +91,7 @@ def most_frequent_replacement(train: Gold, source: Sentences) -> Sentences:
 def read_output(path: Path, gold: Gold, columns: Sequence[str] = COLUMNS) -> Sentences:
     """A system's output: a pair file, or one normalized sentence a line."""
     if format_of(path) in FORMATS:
-        pairs = list(map(_composed, read_pairs(path, columns)))
+        pairs = [pair if gold.published else _composed(pair) for pair in read_pairs(path, columns)]
     else:
         lines = _plain_lines(path)
         while len(lines) > len(gold.source) and not lines[-1].strip():

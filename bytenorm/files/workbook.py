@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from io import BufferedIOBase
+from tempfile import TemporaryDirectory
 from typing import Self
 
 from bytenorm.errors import BytenormError
@@ -45,7 +46,9 @@ class NewWorkbook:
         """`wide` are the columns that hold sentences, from 0."""
         import xlsxwriter  # slow to import, and most runs don't need it
 
-        self._book = xlsxwriter.Workbook(sink, {"constant_memory": True, "use_zip64": True})
+        self._scratch = TemporaryDirectory(ignore_cleanup_errors=True)
+        options = {"constant_memory": True, "use_zip64": True, "tmpdir": self._scratch.name}
+        self._book = xlsxwriter.Workbook(sink, options)
         self._sheet, self._name, self._rows = self._book.add_worksheet(), name, 0
         for at in wide:
             self._sheet.set_column(at, at, TEXT_WIDTH)
@@ -53,8 +56,12 @@ class NewWorkbook:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._book.close()
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        with self._scratch:
+            if error:  # packing a workbook that will be thrown away would only delay the stop
+                self._sheet.row_data_fh.close()
+            else:
+                self._book.close()
 
     def add(self, cells: Sequence[str | float]) -> None:
         for at, cell in enumerate(cells):

@@ -6,6 +6,7 @@ is, and follows the new network and dictionary.
 """
 
 import shutil
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -14,6 +15,7 @@ from random import Random
 
 from bytenorm.corpora.named import locate
 from bytenorm.errors import BytenormError
+from bytenorm.finetune.comparison import compare
 from bytenorm.finetune.export import free_target, write_model
 from bytenorm.finetune.replay import invent_sentences
 from bytenorm.finetune.stage import sampler
@@ -23,7 +25,7 @@ from bytenorm.infer.normalizer import Normalizer
 from bytenorm.infer.pipeline import Pipeline
 from bytenorm.lexicon.dictionary import Dictionary, Senses
 from bytenorm.lexicon.patterns import Patterns
-from bytenorm.lexicon.senses import Inventory
+from bytenorm.lexicon.senses import Inventory, Sense
 from bytenorm.model import folder as files
 from bytenorm.network.model import Network
 from bytenorm.noise.noiser import Noiser
@@ -37,6 +39,8 @@ from bytenorm.training.sentences import Sentences, write_sentences
 _WEIGHT = 20  # what one of the team's labels counts for, where it overrules the base model
 _SURE = 0.6
 _LESSONS = 40  # replayed sentences for each convention
+_HELD_OUT = 10  # one pair in so many is kept for the comparison, where there is no dev set
+_FEWEST_TO_HOLD_OUT = 50
 
 
 def adapt(
@@ -53,6 +57,9 @@ def adapt(
     )
     target = free_target(run, output)
     check_inputs(run)
+    checked = run.dev
+    if not checked and len(run.examples) >= _FEWEST_TO_HOLD_OUT:
+        run.examples, checked = _hold_out(run.examples)
     with run.stage("prepare") as accelerator:
         with accelerator.main_process_first():
             if not run.rates_path.exists():
@@ -64,7 +71,23 @@ def adapt(
             run.train(network, sample, settings, accelerator, weights)
         if accelerator.is_main_process:
             write_model(run, sample, target)
+            print(compare(base, Normalizer(target), checked), file=sys.stderr)
     return target
+
+
+def _hold_out(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]:
+    """Never a pair that has one of the last two examples of a change."""
+    left = Counter(pair for example in examples for pair in example.labelled())
+    taught: list[Example] = []
+    held: list[Example] = []
+    for number, example in enumerate(examples, 1):
+        changes = Counter(pair for pair in example.labelled() if pair[0] != pair[1])
+        if number > _HELD_OUT * len(held) and all(left[p] - n >= 2 for p, n in changes.items()):
+            held.append(example)
+            left -= changes
+        else:
+            taught.append(example)
+    return taught, held
 
 
 def _card(recipe: Recipe, base: Normalizer) -> Card:
@@ -83,7 +106,12 @@ def _prepare(run: Run, base: Normalizer) -> None:
     more = map(locate, filter(None, [run.recipe.data.patterns]))
     Patterns.load(base.folder / files.PATTERNS, *more).save(run.patterns_path)
     own = Inventory.load(*map(locate, filter(None, [run.recipe.data.senses])))
-    Inventory([*own, *base.pipeline.lexicon.senses]).save(run.senses_path)
+    # A convention is its spelling's only sense.
+    agreed = [
+        Sense(typed, phrase, "own", True) for typed in conventions for phrase in conventions[typed]
+    ]
+    kept = [sense for sense in base.pipeline.lexicon.senses if sense.spelling not in conventions]
+    Inventory([*own, *agreed, *kept]).save(run.senses_path)
 
     old = base.pipeline.lexicon.dictionary
     labelled = dict(old.labelled)
@@ -93,7 +121,7 @@ def _prepare(run: Run, base: Normalizer) -> None:
     Dictionary(labelled | conventions, mined).save(run.dictionary_path)
 
     # Noise must not go on teaching what a convention has overruled.
-    rates = Rates.load(base.folder / files.RATES)
+    rates = base.pipeline.lexicon.rates
     write_sentences(run.text_path(0), _replay(run, base.pipeline, rates, conventions))
     words = {
         standard: {typed: rate for typed, rate in spellings.items() if typed not in conventions}

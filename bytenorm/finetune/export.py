@@ -57,8 +57,7 @@ def _write(run: Run, sample: Sampler, model: Path) -> None:
     network = final_network(run)
     network.save(model / files.WEIGHTS, small=True)
     export_network(network, calibration(sample), run.lexicon, model)
-    reranker = Reranker.load(run.reranker_path, network.shape.backbone)
-    reranker.contract = run.contract
+    reranker = Reranker.load(run.reranker_path, run.contract)
     reranker.save(model / files.RERANKER_WEIGHTS)
     export_reranker(reranker, model / files.RERANKER)
     for name in files.stores(run.contract):

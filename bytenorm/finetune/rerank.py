@@ -5,7 +5,8 @@ right, and a reranker would learn to trust it blindly. Noised text teaches it wh
 pairs lack: clean sentences, other languages, formal text with typos, and no diacritics.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -23,6 +24,7 @@ from bytenorm.network.model import Network
 from bytenorm.network.ragged import any_of_loss
 from bytenorm.network.reranker import Reranker
 from bytenorm.recipe import Recipe, Reranking
+from bytenorm.text.examples import Example
 from bytenorm.training.lexicon import TextCounter
 from bytenorm.training.prepare import prepare
 from bytenorm.training.run import Run
@@ -70,14 +72,21 @@ def out_of_fold_cases(run: Run, device: torch.device) -> Iterator[Cases]:
         yield from collect_cases(pipeline, written, recipe.rerank.written_weight)
         if weight := recipe.rerank.synthetic_weight:
             random = Random(f"{recipe.seed} rerank {fold}")
-            noised = [renoise(example, synthetic.noiser, random) for example in unseen]
-            for _ in range(recipe.rerank.synthetic_sentences // folds):
-                noised.append(synthetic.sample(random, held_out=True))
-            for _ in range(recipe.rerank.clean_sentences // folds):
-                noised.append(synthetic.sample(random, held_out=True, noise=False))
-            for _ in range(recipe.rerank.lessons // folds if run.is_dense else 0):
-                noised.append(synthetic.lesson(random, held_out=True))
-            yield from collect_cases(pipeline, noised, weight)
+            renoised = [renoise(example, synthetic.noiser, random) for example in unseen]
+            yield from collect_cases(pipeline, renoised, weight)
+            for draw, count in _synthetic_kinds(run, synthetic):
+                drawn = [draw(random, held_out=True) for _ in range(count // folds)]
+                yield from collect_cases(pipeline, drawn, weight)
+
+
+def _synthetic_kinds(run: Run, synthetic: Synthetic) -> list[tuple[Callable[..., Example], int]]:
+    settings = run.recipe.rerank
+    return [
+        (synthetic.sample, settings.synthetic_sentences),
+        (partial(synthetic.sample, noise=False), settings.clean_sentences),
+        (synthetic.misspelt, settings.misspelt_sentences),
+        (synthetic.lesson, settings.lessons if run.is_dense else 0),
+    ]
 
 
 def fit(cases: Cases, contract: Contract, settings: Reranking) -> Reranker:

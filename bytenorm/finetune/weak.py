@@ -72,7 +72,7 @@ def draw_sentences(
 
 def _label_comments(run: Run, output: Path, device: torch.device) -> None:
     recipe = run.recipe
-    reranker = as_graph(Reranker.load(run.reranker_path, recipe.network.backbone))
+    reranker = as_graph(Reranker.load(run.reranker_path, run.contract))
     teacher = run.pipeline(Network.load(run.finetuned_path()).to(device), reranker=reranker)
     random = Random(f"{recipe.seed} {output.parent.name}")
     comments = draw_sentences(comment_sources(recipe), recipe.weak.sentences, run.tokenizer, random)

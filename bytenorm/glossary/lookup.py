@@ -152,7 +152,7 @@ def _counted(key: str, lexicon: Lexicon) -> list[Meaning]:
 
 def _could_be_written(text: str, lexicon: Lexicon) -> bool:
     """Labelled pairs have slips of their own, such as "khôngo"."""
-    return not lexicon.profile.syllables or all(
+    return not lexicon.profile.is_vietnamese or all(
         is_syllable(word) or lexicon.is_common(word) or not word.isalpha() for word in text.split()
     )
 
@@ -208,7 +208,10 @@ def notes() -> dict[str, Note]:
 
 @lru_cache(maxsize=2)
 def _inventory(lexicon: Lexicon) -> Inventory:
-    return Inventory.load(VIETNAMESE) if lexicon.profile.syllables else Inventory()
+    """The model's own. A Vietnamese model that was trained without one is shown the package's."""
+    if lexicon.profile.is_vietnamese and not any(lexicon.senses):
+        return Inventory.load(VIETNAMESE)
+    return lexicon.senses
 
 
 @lru_cache(maxsize=2)

@@ -9,6 +9,7 @@ from bytenorm.infer.candidates import SOURCES
 from bytenorm.infer.guards import OBSCENITY_CONFIDENCE, is_obscene
 from bytenorm.infer.rerank import Verdict
 from bytenorm.lexicon.ngrams import Ints
+from bytenorm.model.contract import Thresholds
 from bytenorm.text.syllables import adds_diacritics
 
 _LEAST_ALTERNATIVE = 0.01
@@ -27,20 +28,14 @@ class Choice:
 
 
 def decide(
-    verdict: Verdict | None, least: float, *, best_readings: bool, only_diacritics: bool
+    verdict: Verdict | None, thresholds: Thresholds, asked: float | None, *, only_diacritics: bool
 ) -> dict[int, Choice]:
-    """For each token of the batch that should change, how.
-
-    With `best_readings`, a word that surely lacks its marks gets the likeliest, however unsure.
-    """
+    """For each token of the batch that should change, how. `asked` is the caller's threshold."""
     if verdict is None:
         return {}
     lattice, chances = verdict.lattice, verdict.chances
     best = lattice.best(chances)
-    changed = (best != lattice.starts) & (chances[best] >= least)
-    if best_readings:
-        unsure = np.flatnonzero((best != lattice.starts) & ~changed)
-        changed[unsure] = only_diacritics or _lacks_marks(verdict, unsure, best[unsure])
+    changed = _worth_making(verdict, best, thresholds, asked, only_diacritics)
     rows = np.flatnonzero(
         changed[lattice.owners]
         & (chances >= np.minimum(_LEAST_ALTERNATIVE, chances[best])[lattice.owners])
@@ -68,8 +63,27 @@ def decide(
     }
 
 
-def _lacks_marks(verdict: Verdict, tokens: Ints, best: Ints) -> NDArray[np.bool_]:
-    """Whether each is in a sentence typed without marks, and most likely only wants its own."""
+def _worth_making(
+    verdict: Verdict, best: Ints, thresholds: Thresholds, asked: float | None, only_diacritics: bool
+) -> NDArray[np.bool_]:
+    starts, chances = verdict.lattice.starts, verdict.chances
+    least = thresholds.min_confidence if asked is None else asked
+    differs, sure, as_typed = best != starts, chances[best] >= least, chances[starts]
+    if only_diacritics:  # by default, a word gets its likeliest marks however unsure
+        restored: NDArray[np.bool_] = differs & (sure | (asked is None))
+        return restored
+    # To spoil a right word is the worst outcome, so a fair chance of that holds an edit back.
+    is_bold = least < thresholds.min_confidence
+    made: NDArray[np.bool_] = differs & sure & (is_bold | (as_typed <= thresholds.as_typed))
+    # A line that was typed without marks is restored nearly as `only_diacritics` would.
+    needs_marks = sure | ((asked is None) & (as_typed < _CANNOT_BE_MEANT))
+    held_back = np.flatnonzero(differs & ~made & needs_marks)
+    made[held_back] = _only_lacks_marks(verdict, held_back, best[held_back])
+    return made
+
+
+def _only_lacks_marks(verdict: Verdict, tokens: Ints, best: Ints) -> NDArray[np.bool_]:
+    """Whether each is in a sentence typed without marks, and its best reading only adds them."""
     lattice, page = verdict.lattice, verdict.page
     places, starts = lattice.places[tokens], lattice.starts[tokens]
     bare = page.in_sentence("ascii", places) >= _BARE_SENTENCE * page.in_sentence("word", places)
@@ -77,4 +91,4 @@ def _lacks_marks(verdict: Verdict, tokens: Ints, best: Ints) -> NDArray[np.bool_
         adds_diacritics(lattice.texts[start], lattice.texts[row])
         for start, row in zip(starts.tolist(), best.tolist(), strict=True)
     ]
-    return bare & np.array(accented, bool) & (verdict.chances[starts] < _CANNOT_BE_MEANT)
+    return np.array(accented, bool) & bare

@@ -13,7 +13,7 @@ from bytenorm.infer.candidates import Lexicon
 from bytenorm.infer.lattice import Lattice
 from bytenorm.infer.page import Page
 from bytenorm.lexicon.ngrams import Floats, Ints
-from bytenorm.lexicon.terms import CLASSES, NUMBER, UNKNOWN
+from bytenorm.lexicon.terms import CLASSES, UNKNOWN
 from bytenorm.text.edits import kind_of
 from bytenorm.text.syllables import is_syllable, skeleton
 
@@ -142,8 +142,7 @@ class Describer:
 
     def _describe_word(self, text: str) -> tuple[list[int], _Word]:
         lexicon, words = self._lexicon, text.split(" ")
-        numbers = lexicon.profile.syllables
-        ids = [lexicon.ngrams.id(NUMBER if numbers and w.isdigit() else w) for w in words]
+        ids = list(map(lexicon.word_id, words))
         formal, colloquial, _ = min(lexicon.ngrams.unigrams[number].tolist() for number in ids)
         senses = lexicon.senses.of(text)
         word = _Word(

@@ -7,21 +7,21 @@ import numpy as np
 from bytenorm.infer.candidates import Lexicon
 from bytenorm.infer.page import Page
 from bytenorm.infer.slips import SlipFinder
-from bytenorm.infer.symbols import symbols
+from bytenorm.infer.symbols import is_in_series, is_symbol, letters_where
 from bytenorm.lexicon.ngrams import Ints
 from bytenorm.model.contract import Contract, check_names
 from bytenorm.model.graphs import Encoded
 
 _DOUBTS = ("detection", "misfit", "ngrams")
-_VETOES = ("symbol", "hyphen")  # the editor applies the second, which needs the text's spacing
+_LETTER_VETOES = {"symbol": is_symbol, "series": is_in_series}
+_VETOES = (*_LETTER_VETOES, "hyphen")  # the editor applies the last, which needs the text's spacing
 
 
 class Detector:
     def __init__(self, contract: Contract, lexicon: Lexicon) -> None:
         check_names("kind of doubt", contract.doubts, _DOUBTS)
         check_names("veto", contract.vetoes, _VETOES)
-        self._contract, self._vietnamese = contract, lexicon.profile.syllables
-        self._slips = SlipFinder(lexicon)
+        self._contract, self._slips = contract, SlipFinder(lexicon)
 
     def __call__(self, page: Page, encoded: Encoded) -> Ints:
         doubts, thresholds = self._contract.doubts, self._contract.thresholds
@@ -32,11 +32,12 @@ class Detector:
         doubted = words & (encoded.detection > bars)
         if "misfit" in doubts:
             doubted |= words & (encoded.misfit > _logit(thresholds.misfit))
-        if self._vietnamese and "ngrams" in doubts:
+        if "ngrams" in doubts:
             doubted[self._slips(page, np.flatnonzero(words & ~doubted))] = True
         places = np.flatnonzero(doubted)
-        if self._vietnamese and "symbol" in self._contract.vetoes:
-            return places[~symbols(page, places)]
+        for veto, test in _LETTER_VETOES.items():
+            if veto in self._contract.vetoes:
+                places = places[~letters_where(test, page, places)]
         return places
 
 

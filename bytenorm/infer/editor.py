@@ -17,9 +17,7 @@ _REWORDINGS = ("abbreviation", "spelling", "spacing")
 class Editor:
     def __init__(self, options: Options, tokenizer: Tokenizer, pipeline: Pipeline) -> None:
         self._options, self._tokenizer, self._lexicon = options, tokenizer, pipeline.lexicon
-        self._spares_hyphenated = (
-            tokenizer.profile.syllables and "hyphen" in pipeline.contract.vetoes
-        )
+        self._spares_hyphenated = "hyphen" in pipeline.contract.vetoes
         self._own = OwnWords(options, tokenizer)
 
     def edits(
@@ -126,7 +124,7 @@ class Editor:
         """A key, in the tone style that was asked for or else typed, and in the case typed."""
         if key == DELETED:
             return ""
-        if not key.isascii() and self._tokenizer.profile.syllables:
+        if not key.isascii() and self._tokenizer.profile.is_vietnamese:
             typed, asked = sentence.tokens[at].text.lower(), self._options.tone_style
             words = [(word, place_tone(word, "hoà")) for word in key.split(" ")]
             key = " ".join(

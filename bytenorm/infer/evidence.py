@@ -10,7 +10,7 @@ import numpy as np
 from bytenorm.infer.context import decode_jointly, surroundings
 from bytenorm.infer.description import DESCRIPTION, MOST_WORDS, Described
 from bytenorm.infer.page import WRITING, Page
-from bytenorm.infer.symbols import symbols
+from bytenorm.infer.symbols import is_symbol, letters_where
 from bytenorm.lexicon.ngrams import FOREIGN, Floats, Ints, Ngrams
 from bytenorm.model.contract import check_names
 from bytenorm.model.graphs import Encoded
@@ -124,7 +124,11 @@ def _signs(scene: Scene) -> list[Floats]:
     """Signs that the token should stay, and whether it or a neighbour is the word that misfits."""
     page, places = scene.page, scene.lattice.places
     misfit = np.clip(scene.encoded.misfit, -_SURE, _SURE)
-    columns = [symbols(page, places), page.in_sentence("polite", places) > 0, misfit[places]]
+    columns = [
+        letters_where(is_symbol, page, places),
+        page.in_sentence("polite", places) > 0,
+        misfit[places],
+    ]
     for step in (-1, 1):
         near, exists = page.beside(places, step)
         is_word = exists & page.has("word")[near]

@@ -42,12 +42,15 @@ class Lattice:
         doubted = lone_tokens | np.logical_or.reduceat(wanted, self.starts)
         wanted[self.starts] = doubted
         kept = np.flatnonzero(wanted)
-        columns = self.covers, self.votes, self.keys, self.network, self.fit
         return Lattice(
             self.places[doubted],
             np.searchsorted(kept, self.starts[doubted]),
             [self.texts[row] for row in kept.tolist()],
-            *(column.take(kept, axis=0) for column in columns),
+            self.covers[kept],
+            self.votes.take(kept, axis=0),
+            self.keys.take(kept, axis=0),
+            self.network[kept],
+            self.fit[kept],
         )
 
     def highest(self, scores: Floats) -> Floats:

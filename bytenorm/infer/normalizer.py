@@ -230,10 +230,8 @@ class Normalizer:
         verdict = self.pipeline(
             sentences, reranked=self.options.rerank, only_diacritics=only_diacritics
         )
-        by_default = self.options.min_confidence is None
-        choices = decide(
-            verdict, self.min_confidence, best_readings=by_default, only_diacritics=only_diacritics
-        )
+        thresholds, asked = self.config.contract.thresholds, self.options.min_confidence
+        choices = decide(verdict, thresholds, asked, only_diacritics=only_diacritics)
         first = 0
         for text, sentence, edits in batch:
             edits += self._editor.edits(

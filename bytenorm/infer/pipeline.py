@@ -14,6 +14,7 @@ from bytenorm.infer.page import Page, PageMaker
 from bytenorm.infer.propose import propose, propose_accented
 from bytenorm.infer.rerank import Case, Verdict, rerank
 from bytenorm.infer.shortlist import shortlist
+from bytenorm.infer.vietnamese import lexicon_for
 from bytenorm.model.contract import Contract
 from bytenorm.model.folder import RERANKER, Config
 from bytenorm.model.graphs import ByteNetwork, Call, Encoded, Graph
@@ -34,7 +35,7 @@ class Pipeline:
     def load(cls, folder: Path, config: Config, device: str = "cpu") -> "Pipeline":
         contract, profile = config.contract, config.profile
         network = ByteNetwork.load(folder, config.backbone, profile, contract, device)
-        lexicon = Lexicon(folder, profile, contract.sources)
+        lexicon = lexicon_for(profile)(folder, profile, contract.sources)
         return cls(contract, network, lexicon, Graph(folder / RERANKER))
 
     def __call__(

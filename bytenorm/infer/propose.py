@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from bytenorm.infer.candidates import SOURCES, Lexicon, Proposal
-from bytenorm.infer.guards import is_rude
 from bytenorm.infer.lattice import Lattice
 from bytenorm.infer.page import Page
 from bytenorm.lexicon.ngrams import Ints
@@ -34,12 +33,11 @@ def propose(
         proposal = lexicon.propose(key)
         proposals.append(proposal)
         starts.append(size)
-        rows = proposal.texts
+        rows, count = proposal.texts, len(proposal.texts)
         if may_join and (join := lexicon.join(key, keys[at + 1])):
             proposals.append(join)
-            joins.append(size + len(rows))
-            rows = rows | dict.fromkeys(join.texts, len(rows))
-        count = len(proposal.texts) + (rows is not proposal.texts)
+            joins.append(size + count)
+            rows, count = rows | dict.fromkeys(join.texts, count), count + 1
         for text, chance in written[at].items() if at in written else ():
             if text not in rows and (offered := lexicon.offer(key, text)):
                 proposals.append(offered)
@@ -47,7 +45,7 @@ def propose(
             if text in rows:
                 decoded[size + rows[text]] = chance
         if polite[at] and (proposal.rude or at in written):
-            rude += [size + row for row in _rude(page, places[at], rows)]
+            rude += [size + row for row in _rude(lexicon, page, places[at], rows)]
         size += count
 
     lattice = _joined(proposals, places, np.array(starts))
@@ -63,12 +61,12 @@ def propose_accented(page: Page, places: Ints, lexicon: Lexicon) -> Lattice:
     return _joined(proposals, places, sizes.cumsum() - sizes)
 
 
-def _rude(page: Page, at: int, rows: Mapping[str, int]) -> list[int]:
+def _rude(lexicon: Lexicon, page: Page, at: int, rows: Mapping[str, int]) -> list[int]:
     """The candidates that polite talk bars. In "buồn quá mày ạ" (so sad, mate), "ạ" is friendly."""
     following = [token.key for token in page.tokens[at + 1 : at + 2]]
     friendly = "mày" if following == ["ạ"] else None
     key = page.tokens[at].key
-    return [row for text, row in rows.items() if text != friendly and is_rude(key, text)]
+    return [row for text, row in rows.items() if text != friendly and lexicon.is_rude(key, text)]
 
 
 def _joined(proposals: Sequence[Proposal], places: Ints, starts: Ints) -> Lattice:

@@ -1,12 +1,12 @@
 """Words that a spelling may be a slip for, and loans that it may be without their marks."""
 
 import math
+from collections.abc import Mapping
 
 from bytenorm.lexicon.ngrams import FOREIGN, FORMAL, Ngrams
 from bytenorm.noise.characters import Table
 from bytenorm.noise.rates import Rates
-from bytenorm.noise.words import swap_choices
-from bytenorm.text.syllables import is_loan, is_syllable, strip_diacritics
+from bytenorm.text.syllables import Syllable, is_loan, parse, strip_diacritics
 
 _MOST_RIVALS = 12
 _FREQUENCY_WEIGHT = 0.7  # under 1, since a rare word is misspelt more readily than a common one
@@ -14,10 +14,12 @@ _LEAST_LOAN = -14.5  # a log probability in formal text
 
 
 class Rivals:
-    def __init__(self, rates: Rates, ngrams: Ngrams) -> None:
-        self._ngrams = ngrams
+    def __init__(
+        self, rates: Rates, ngrams: Ngrams, syllables: Mapping[tuple[str, ...], str]
+    ) -> None:
+        self._ngrams, self._syllables = ngrams, syllables
         self._frequency: list[float] = ngrams.unigrams[:, :FOREIGN].max(axis=1).tolist()
-        self._undo: dict[str, Table] = {part: {} for part in rates.slips}
+        self._undo: dict[str, Table] = {part: {} for part in Syllable._fields}
         for part, table in rates.slips.items():
             for standard, spellings in table.items():
                 for typed, rate in spellings.items():
@@ -25,19 +27,25 @@ class Rivals:
 
     def rates(self, spelling: str) -> dict[str, float]:
         """Each known word that is one slip away, with the rate of that slip."""
-        return {
-            word: rate
-            for word, rate in swap_choices(spelling, self._undo).items()
-            if word in self._ngrams.ids and word != spelling and is_syllable(word)
-        }
+        found = {}
+        if typed := parse(spelling):
+            for at, part in enumerate(Syllable._fields):
+                before, after = typed[:at], typed[at + 1 :]
+                for standard, rate in self._undo[part].get(typed[at], {}).items():
+                    word = self._syllables.get((*before, standard, *after))
+                    if word and word != spelling:
+                        found[word] = rate
+        return found
 
     def propose(self, rates: dict[str, float]) -> dict[str, float]:
-        """The likeliest of those words, weighed out of context."""
+        """The likeliest of those words, with their probabilities out of context."""
         weights = {
             word: rate * math.exp(_FREQUENCY_WEIGHT * self._frequency[self._ngrams.ids[word]])
             for word, rate in rates.items()
         }
-        return {w: weights[w] for w in sorted(weights, key=lambda w: -weights[w])[:_MOST_RIVALS]}
+        likeliest = sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_RIVALS]
+        total = sum(weights[word] for word in likeliest)
+        return {word: weights[word] / total for word in likeliest}
 
 
 def loans(ngrams: Ngrams) -> dict[str, list[str]]:

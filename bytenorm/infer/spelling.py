@@ -35,6 +35,8 @@ class SpellingRules:
         frequency = ngrams.unigrams[:, :FOREIGN].max(axis=1)
         short = _ONE_BEAT.findall("\n".join(ngrams.words))
         known = [(word, parts) for word in short if is_syllable(word) and (parts := parse(word))]
+        self.syllables: dict[tuple[str, ...], str] = {parts: word for word, parts in known}
+        """The known ones, by their parts."""
         self._words = [word for word, _ in known]
         self._numbers = {word: number for number, word in enumerate(self._words)}
         self._prior = frequency[[ngrams.ids[word] for word in self._words]]

@@ -1,6 +1,6 @@
 """Signs that a single letter is meant as a letter."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from string import ascii_lowercase
 
 import numpy as np
@@ -15,14 +15,16 @@ _LABELS = frozenset("cỡ size sz số".split())  # the number after these is no
 _BETWEEN = frozenset(", ; / và hoặc hay".split())
 
 
-def symbols(page: Page, places: Ints) -> NDArray[np.bool_]:
-    """For each of the places, whether it holds such a letter."""
+def letters_where(
+    test: Callable[[Sequence[Token], int], bool], page: Page, places: Ints
+) -> NDArray[np.bool_]:
+    """For each of the places, whether it holds a single letter that passes the test."""
     found = page.has("letter")[places]
     letters = places[found]
     numbers = page.sentence[letters]
     within = letters - page.firsts[numbers]
     found[found.nonzero()] = [
-        is_symbol(page.sentences[number], at)
+        test(page.sentences[number], at)
         for number, at in zip(numbers.tolist(), within.tolist(), strict=True)
     ]
     return found
@@ -40,6 +42,10 @@ def is_symbol(tokens: Sequence[Token], at: int) -> bool:
             return True
     if letter == "k" and at and len(number := before.key) > 1 and number[-1].isdigit():
         return number[0].isdigit() and (at < 2 or tokens[at - 2].key not in _LABELS)
+    return is_in_series(tokens, at)
+
+
+def is_in_series(tokens: Sequence[Token], at: int) -> bool:
     return _is_listed(tokens, at) or _is_spelt_out(tokens, at)
 
 

@@ -13,6 +13,8 @@ class Thresholds:
 
     min_confidence: float = 0.4
     """The default for `Normalizer`."""
+    as_typed: float = 1.0
+    """At that confidence or above, a word that is likelier than this to be right is left."""
     doubt: float = 0.011
     """A token gets candidates when the detection head is this sure that it needs a change."""
     suspect_doubt: float = 0.0009
@@ -32,7 +34,7 @@ class Contract:
     doubts: tuple[str, ...]
     """What can put a token in doubt: `detection`, `misfit` and `ngrams`."""
     vetoes: tuple[str, ...]
-    """Rules that overrule a model which did not learn to weigh them as evidence."""
+    """Rules that overrule the model. An older one has more, since it can't weigh them."""
     sources: tuple[str, ...]
     """What proposes candidates, in the order of the reranker's votes."""
     evidence: tuple[str, ...]

@@ -66,7 +66,13 @@ def read_config(folder: Path) -> Config:
             fields = upgraded(fields, version)
             profile = fields["profile"] | {"protected": tuple(fields["profile"]["protected"])}
             contract = Contract.from_dict(fields["contract"])
-            config = Config(**fields | {"profile": Profile(**profile), "contract": contract})
+            config = Config(
+                fields["name"],
+                fields["backbone"],
+                Profile(**profile),
+                contract,
+                fields["checksums"],
+            )
             for name, checksum in config.checksums.items():
                 if _checksum(folder / name) != checksum:
                     raise ValueError(name)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -45,9 +46,11 @@ def open_session(model: str | bytes, threads: int = 1, device: str = "cpu") -> A
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.log_severity_level = 3
     if provider in onnxruntime.get_available_providers():
-        session = onnxruntime.InferenceSession(model, options, [provider])
-        if provider in session.get_providers():  # it falls back on the CPU without a word
-            return session
+        # By default it would go on with the CPU, and say so in the user's standard output.
+        with suppress(*(() if device == "cpu" else (RuntimeError, ValueError))):
+            session = onnxruntime.InferenceSession(model, options, [provider], enable_fallback=0)
+            if provider in session.get_providers():
+                return session
     raise BytenormError(
         "onnxruntime can't use a GPU here; check the driver, and run: "
         "pip uninstall onnxruntime && pip install 'onnxruntime-gpu[cuda,cudnn]'"
@@ -84,7 +87,7 @@ class ByteNetwork:
         self, backbone: str, profile: Profile, inputs: Sequence[str], graphs: Mapping[str, Call]
     ) -> None:
         self._packer, self._inputs, self.graphs = PACKERS[backbone], inputs, dict(graphs)
-        self._read = _as_syllables if profile.syllables else _as_words
+        self._read = _as_syllables if profile.is_vietnamese else _as_words
         self.batch_tokens = _BATCH_TOKENS if self._packer.small else 1
 
     @classmethod

@@ -34,12 +34,12 @@ _THRESHOLDS = Thresholds(
 )
 
 
-def format_1_contract(backbone: str) -> Contract:
+def format_1_contract(backbone: str, vietnamese: bool) -> Contract:
     return Contract(
         inputs=_INPUTS[backbone],
         heads=("detection", "decoder"),
-        doubts=("detection", "ngrams"),
-        vetoes=("symbol", "hyphen"),
+        doubts=("detection", "ngrams") if vietnamese else ("detection",),
+        vetoes=("symbol", "hyphen") if vietnamese else (),
         sources=tuple(_SOURCES.split()),
         evidence=tuple(_EVIDENCE.split()),
         thresholds=_THRESHOLDS,
@@ -48,5 +48,6 @@ def format_1_contract(backbone: str) -> Contract:
 
 def upgraded(fields: dict[str, Any], version: int) -> dict[str, Any]:
     if version == 1:
-        return fields | {"contract": asdict(format_1_contract(fields["backbone"]))}
+        contract = format_1_contract(fields["backbone"], fields["profile"]["syllables"])
+        return fields | {"contract": asdict(contract)}
     return fields

@@ -89,10 +89,14 @@ def make_batch(
 
     natural = np.repeat([not e.dense for e in examples], [len(e.tokens) for e in examples])
     return Batch(
-        [tensor(packed.inputs[name]) for name in inputs],
-        tensor(natural).bool(),
-        *map(tensor, (labelled, needs_change, changed, packed.spans[changed], pad(outputs))),
-        choices=lexicon and Choices(*map(tensor, _choices(examples, lexicon))),
+        inputs=[tensor(packed.inputs[name]) for name in inputs],
+        natural=tensor(natural).bool(),
+        labelled=tensor(labelled),
+        needs_change=tensor(needs_change),
+        changed=tensor(changed),
+        spans=tensor(packed.spans[changed]),
+        outputs=tensor(pad(outputs)),
+        choices=Choices(*map(tensor, _choices(examples, lexicon))) if lexicon else None,
     )
 
 

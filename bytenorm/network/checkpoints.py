@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, cast
 
 import torch
 from torch import nn
@@ -60,7 +60,7 @@ class Checkpoints:
             "kept": self._kept,
         }
         with whole_file(self.path) as file:
-            torch.save(state, file)
+            torch.save(state, cast(BinaryIO, file))
 
     def settle(self) -> None:
         """Give the network the mean of the kept weights."""

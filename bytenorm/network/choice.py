@@ -45,6 +45,6 @@ class ChoiceHead(nn.Module):
         if self.training:  # quicker, but it would be exported as a loop
             embedded = nn.functional.embedding_bag(own, self.candidates.weight, mode="sum")
         else:
-            first, second, third = (self.candidates(column) for column in own.unbind(dim=1))
+            first, second, third = self.candidates(own.T).unbind()
             embedded = first + second + third
         return embedded, self.priors(pair % self.priors.num_embeddings)[:, 0]

@@ -11,7 +11,6 @@ from torch import Tensor, nn
 
 from bytenorm.io.saving import whole_file
 from bytenorm.model.contract import Contract
-from bytenorm.model.upgrades import format_1_contract
 
 _QUERY = 16
 
@@ -37,13 +36,13 @@ class Reranker(nn.Module):
         )
 
     @classmethod
-    def load(cls, path: Path, backbone: str) -> "Reranker":
+    def load(cls, path: Path, contract: Contract) -> "Reranker":
         weights = load_file(path)
         context, width = (
             weights["ask_context.weight"].shape[1],
             weights["ask_evidence.weight"].shape[1],
         )
-        reranker = cls(context, stored_contract(path, backbone), width)
+        reranker = cls(context, contract, width)
         reranker.load_state_dict(weights)
         return reranker.eval()
 
@@ -65,8 +64,8 @@ class Reranker(nn.Module):
         return scores + (weighed * self.trust).sum(dim=1, keepdim=True), weighed
 
 
-def stored_contract(path: Path, backbone: str) -> Contract:
+def stored_contract(path: Path) -> Contract | None:
     """What a reranker's weights were trained with. Those of format 1 don't say."""
     with safe_open(path, "pt") as file:
         stored = (file.metadata() or {}).get("contract")
-    return Contract.from_dict(json.loads(stored)) if stored else format_1_contract(backbone)
+    return Contract.from_dict(json.loads(stored)) if stored else None

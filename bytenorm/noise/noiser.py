@@ -22,6 +22,7 @@ from bytenorm.text.tokens import Token, Tokenizer
 _STRENGTHS = (0.2, 0.5, 1.0, 1.0, 1.6)  # one writer abbreviates everything, another one word
 _NAMES = 0.15  # a capital in mid-sentence is mostly a name, and names are mistyped less
 _MISSPELT_NAMES = 0.3
+_STACKED = 0.05  # the share of teen code that is stretched or disguised as well
 
 
 @dataclass(frozen=True)
@@ -225,8 +226,9 @@ class Noiser:
                 draw = random.random() / min(strength, 0.9 / edges[-1])
                 if draw < edges[-1]:
                     spelling = spellings[bisect(edges, draw)]
-                    if length == 1 and random.random() < 0.04:
-                        spelling = mistype.stretch(spelling, random)
+                    if length == 1 and len(spelling) > 1 and random.random() < _STACKED:
+                        more = random.choice([mistype.stretch] * 4 + [mistype.disguise])
+                        spelling = more(spelling, random)
                     return [_Typed(at, length, copy_case(text, spelling), phrase)]
         draw = random.random() / strength
         if draw >= self._kinds[-1] or not is_syllable(word):

@@ -82,7 +82,7 @@ def swaps(standard: Syllable, typed: Syllable) -> list[tuple[str, str, str]]:
 
 
 def estimate_rates(examples: Iterable[Example], profile: Profile | None = None) -> Rates:
-    if profile and not profile.syllables:
+    if profile and not profile.is_vietnamese:
         pairs = {pair for example in examples for pair in example.labelled()}
         parts: dict[str, Table] = {part: {} for part in PARTS}
         return Rates(dict.fromkeys(KINDS, 0.0), {}, parts, *estimate_characters(pairs))

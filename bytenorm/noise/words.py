@@ -4,10 +4,8 @@ from collections.abc import Mapping
 from random import Random
 
 from bytenorm.noise.characters import Table
-from bytenorm.text.keyboard import NEIGHBOURS, keystrokes, late_keys
+from bytenorm.text.keyboard import LOOK_ALIKE_DIGITS, NEIGHBOURS, keystrokes, late_keys
 from bytenorm.text.syllables import VOWELS, Syllable, parse, strip_diacritics, strip_tones
-
-_DIGITS = {"e": "3", "o": "0", "i": "1", "a": "4"}
 
 
 def swap_choices(word: str, parts: Mapping[str, Table]) -> dict[str, float]:
@@ -42,20 +40,30 @@ def keyboard(word: str, random: Random) -> str:
     key = strip_diacritics(word[at])
     near = random.choice(NEIGHBOURS.get(key, key))
     slip = random.random()
-    if slip < 0.3 and len(word) > 2:
+    if slip < 0.25 and len(word) > 2:
         return word[:at] + near + word[at + 1 :]
-    if slip < 0.5:
+    if slip < 0.42:
         return word[: at + 1] + near + word[at + 1 :]
-    if slip < 0.75 and len(word) > 3:
+    if slip < 0.63 and len(word) > 3:
         return word[:at] + word[at + 1 :]
-    if slip < 0.9 and len(word) > at + 1:
+    if slip < 0.75 and len(word) > at + 1:
         return word[:at] + word[at + 1] + word[at] + word[at + 2 :]
-    if len(word) > 2 and (
-        vowels := [i for i, c in enumerate(strip_diacritics(word)) if c in _DIGITS and i]
-    ):
-        at = random.choice(vowels)
-        return word[:at] + _DIGITS[strip_diacritics(word[at])] + word[at + 1 :]
-    return word
+    return disguise(word, random)
+
+
+def disguise(word: str, random: Random) -> str:
+    """A digit for the vowel that it looks like: chết -> ch3t, ko -> k0"""
+    bare = strip_diacritics(word)
+    if not (vowels := [at for at, letter in enumerate(bare) if at and letter in LOOK_ALIKE_DIGITS]):
+        return word
+    at = random.choice(vowels)
+    return word[:at] + LOOK_ALIKE_DIGITS[bare[at]] + word[at + 1 :]
+
+
+def scream(random: Random) -> str:
+    """It stands for no word: aaaaa, ơơơơ, hhhh"""
+    letter = random.choice("aaaaaeiouơưhmz")
+    return letter * random.choice((3, 4, 4, 5, 6, 8, 12))
 
 
 def typing(word: str, random: Random) -> str:

@@ -7,7 +7,7 @@ import regex
 
 from bytenorm.text.edits import Edit
 from bytenorm.text.markup import Markup, markup_spans, stands_for
-from bytenorm.text.protected import _ESCAPED_AGAIN, _shown
+from bytenorm.text.protected import ESCAPED_AGAIN, shown_as
 
 # A text with none of these needs no search, and most have none.
 _HINT = re.compile(r"[<`\\\]]|&[\w#]|\*\*|# ")
@@ -55,7 +55,7 @@ def _changes(text: str, span: Markup) -> Iterator[Change]:
         for fence in _CODE_FENCE.finditer(written):
             yield start + fence.start(), start + fence.end(), " "
     elif kind == "element" and not _NOT_A_TAG.fullmatch(written):
-        yield start, end, _shown(text, span)
+        yield start, end, shown_as(text, span)
     elif kind == "syntax" and written[0] == "[":  # a footnote, a tick or a label's definition
         yield start, end, " "
     elif (
@@ -66,7 +66,7 @@ def _changes(text: str, span: Markup) -> Iterator[Change]:
     elif kind == "escape" and _LINE_BREAK.match(written):
         yield start, start + len(r"\n"), " "
     elif kind in ("entity", "escape"):
-        character = stands_for(_ESCAPED_AGAIN.sub("&", written))
+        character = stands_for(ESCAPED_AGAIN.sub("&", written))
         if character:
             yield start, end, _character(character, text, end)
 

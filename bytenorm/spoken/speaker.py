@@ -16,9 +16,9 @@ from bytenorm.spoken.numerals import plain
 from bytenorm.spoken.own import OwnRules, Rules, as_mapping
 from bytenorm.spoken.packs import load_pack
 from bytenorm.spoken.senses import Senses
-from bytenorm.spoken.stacking import stacked
 from bytenorm.text.composed import Composed
 from bytenorm.text.edits import Edit, apply_edits
+from bytenorm.text.stacking import stacked
 
 _BATCH_TEXTS, _BATCH_CHARACTERS = 1000, 100_000
 _MAY_BE_WORDS = ("acronym", "unit", "code", "number")

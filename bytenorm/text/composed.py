@@ -57,8 +57,10 @@ class Composed:
             self._take(character_edits(original, compositions(original)), only_for_reading=False)
         if profile is None:
             return
-        self._take(repairs(self.text, vietnamese=profile.syllables), only_for_reading=keep_garbled)
-        if profile.syllables and "code" in profile.protected:
+        self._take(
+            repairs(self.text, vietnamese=profile.is_vietnamese), only_for_reading=keep_garbled
+        )
+        if profile.is_vietnamese and "code" in profile.protected:
             removals = ((start, end, "") for start, end in inline_markup(self.text))
             self._take(character_edits(self.text, removals), only_for_reading=True)
 

@@ -24,6 +24,7 @@ _METHODS = {
     ),
 }
 _LONGEST_TYPED = 12
+LOOK_ALIKE_DIGITS = {"e": "3", "o": "0", "i": "1", "a": "4"}
 _ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 NEIGHBOURS = {
     key: "".join(

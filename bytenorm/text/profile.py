@@ -20,3 +20,8 @@ class Profile:
     """Words are Vietnamese syllables: repair damaged ones, and count `hòa` and `hoà` as one."""
     given: Literal["cut", "peel", "whole"] = "cut"
     """Ready-made tokens are cut like any text, or lose closing punctuation, or stay whole."""
+
+    @property
+    def is_vietnamese(self) -> bool:
+        """It then has a lexicon, noise, repairs and guards of its own."""
+        return self.syllables

@@ -77,7 +77,7 @@ PATTERNS = {name: markup_pattern(kinds) for name, kinds in MARKUP.items()} | {
 
 _LETTERS_BEFORE = regex.compile(r"(?r)[\p{L}\p{N}\p{M}]*")
 _LETTERS_AFTER = regex.compile(r"[\p{L}\p{N}\p{M}]*")
-_ESCAPED_AGAIN = regex.compile("^&(?:amp;)+(?=.)")
+ESCAPED_AGAIN = regex.compile("^&(?:amp;)+(?=.)")
 _SOME_LETTER = "x"
 _JOINERS = frozenset(f"'’?*\ufffd{INVISIBLE}")
 
@@ -92,7 +92,7 @@ def protected_spans(text: str, kinds: tuple[MarkupKind, ...]) -> list[tuple[int,
     spans: list[tuple[int, int]] = []
     for touching in _touching(markup_spans(text, kinds)):
         start, end = touching[0].start, touching[-1].end
-        shown = "".join(_shown(text, span) for span in touching)
+        shown = "".join(shown_as(text, span) for span in touching)
         floor = spans[-1][1] if spans else 0
         left = _letters(_LETTERS_BEFORE, text, min(floor, start), start)
         right = _letters(_LETTERS_AFTER, text, end, len(text))
@@ -117,14 +117,14 @@ def _touching(spans: list[Markup]) -> Iterator[list[Markup]]:
             first = at
 
 
-def _shown(text: str, span: Markup) -> str:
+def shown_as(text: str, span: Markup) -> str:
     """What a reader would see in its place: nothing, a character, or a break between words."""
     markup = text[span.start : span.end]
     if is_inline_element(text, span):
         return ""
     if span.kind in ("entity", "escape"):
         # "&amp;ocirc;" was escaped twice, and "\nm" goes on in "\nmày".
-        if character := stands_for(_ESCAPED_AGAIN.sub("&", markup)):
+        if character := stands_for(ESCAPED_AGAIN.sub("&", markup)):
             return character
         return f" {_SOME_LETTER}" if markup.startswith("\\") else _SOME_LETTER
     return _SOME_LETTER if span.kind == "placeholder" else " "

@@ -71,7 +71,7 @@ class Tokenizer:
         # Chunks are what lies between spaces, and so repeat enough to be worth caching.
         spaced = [SPACED_EMOTICON] if "emoticon" in profile.protected else []
         broken = []
-        if profile.syllables:
+        if profile.is_vietnamese:
             letters += rf"\p{{Cyrillic}}\p{{Greek}}{FANCY}"
             spaced.append(rf"(?<=\p{{L}}){DETACHED_TONE}(?:{DETACHED_END})?")
             cut_off = rf"\p{{L}}{{1,7}}{DETACHED_TONE}"
@@ -80,7 +80,7 @@ class Tokenizer:
         self._chunk = regex.compile(rf"(?:{'|'.join([plain, *spaced])}|\S)++|[{LINE_ENDS}]")
         self._broken = [regex.compile(pattern) for pattern in broken]
         self._markup = tuple(kind for name in profile.protected for kind in MARKUP.get(name, ()))
-        self._reads_runs = profile.syllables
+        self._reads_runs = profile.is_vietnamese
         protected = _any_of(name for name in profile.protected if name not in MARKUP)
         inside = rf"[{letters}\d\p{{M}}]"
         self._token = regex.compile(
@@ -113,7 +113,7 @@ class Tokenizer:
         'khánh hòa'
         """
         key = text.lower() if self.profile.fold_case else text
-        if self.profile.syllables and len(key) <= LONGEST_WORD:
+        if self.profile.is_vietnamese and len(key) <= LONGEST_WORD:
             return " ".join(map(place_tone, key.split(" ")))
         return key
 
@@ -121,7 +121,7 @@ class Tokenizer:
         """A token that was cut out elsewhere."""
         if len(typed) > LONGEST_WORD:
             return fixed_token(typed)
-        text = repair_word(typed) if self.profile.syllables else typed
+        text = repair_word(typed) if self.profile.is_vietnamese else typed
         if not text:
             return fixed_token(typed)
         key = self.key(text)

@@ -56,7 +56,7 @@ class CommentLabeller:
         words = [token for token in tokens if token.editable]
         known = sum(target is not None for target in targets)
         accented = sum(not word.key.isascii() for word in words)
-        bare = self._tokenizer.profile.syllables and accented < 0.55 * len(words)
+        bare = self._tokenizer.profile.is_vietnamese and accented < 0.55 * len(words)
         return None if bare or known < max(0.75 * len(words), 2) else Example(mended, targets)
 
     def _verdicts(self, tokens: Sequence[Token]) -> list[str | None]:
@@ -122,7 +122,7 @@ class CommentLabeller:
             return True
         if formal < 3:
             return False
-        if is_syllable(word) or not self._tokenizer.profile.syllables:
+        if is_syllable(word) or not self._tokenizer.profile.is_vietnamese:
             return formality >= 1 / 60 or not word.isascii()
         if established and _is_voiced(word):  # "chip", though it could be "chíp" stripped
             return True

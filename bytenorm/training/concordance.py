@@ -24,6 +24,17 @@ class Use(NamedTuple):
     offset: int
 
 
+class _Uses(NamedTuple):
+    """Of one phrase in one text."""
+
+    text: int
+    found: int
+    density: float
+    """The text's share of the mix, for each of its bytes."""
+    offsets: list[int]
+
+
+_PHRASES = " phrases"
 _Found = dict[tuple[str, str], list[int]]  # the offsets of each (kind, phrase)
 
 
@@ -40,36 +51,38 @@ def write_concordance(
     """
     random, tables = Random(0), {}
     for held_out in (False, True):
-        found: dict[tuple[str, str], list[tuple[int, float, list[int]]]] = defaultdict(list)
-        for number, text in enumerate(texts):
-            for key, offsets in (
-                _search(text, held_out, phrases, staying).items() if shares[number] else ()
-            ):
-                kept = random.sample(offsets, min(len(offsets), _KEPT[key[0]]))
-                found[key].append((number, len(offsets), kept))
-        settings = Counter(phrase.rpartition(" ")[2] for kind, phrase in found if kind == "stay")
-        density = [share / text.size for share, text in zip(shares, texts, strict=True)]
-        rows: dict[str, list[tuple[int, int, int, float]]] = defaultdict(list)
-        names: dict[str, list[str]] = defaultdict(list)
-        for (kind, phrase), uses in found.items():
-            weight = sum(count for _, count, _ in uses) ** _FLATTENING
-            if kind == "stay":  # a token that stays after many words must not crowd out the rest
-                word = phrase.rpartition(" ")[2]
-                weight *= phrases[kind][word] * settings[word] ** (_FLATTENING - 1)
-            else:
-                weight *= phrases[kind][phrase]
-            # A small text that the recipe favours gets more than its count's worth.
-            parts = [(count * density[number]) ** 0.5 for number, count, _ in uses]
-            for (number, _, kept), part in zip(uses, parts, strict=True):
-                each = weight * part / sum(parts) / len(kept)
-                rows[kind] += [(len(names[kind]), number, offset, each) for offset in kept]
-            names[kind].append(phrase)
-        for kind in rows:
-            name = _name(kind, held_out)
-            tables[name] = np.array(rows[kind], np.float64)
-            tables[f"{name} phrases"] = np.array(names[kind])
+        found: dict[str, dict[str, list[_Uses]]] = defaultdict(lambda: defaultdict(list))
+        for number, (text, share) in enumerate(zip(texts, shares, strict=True)):
+            searched = _search(text, held_out, phrases, staying) if share else {}
+            for (kind, phrase), offsets in searched.items():
+                kept = random.sample(offsets, min(len(offsets), _KEPT[kind]))
+                found[kind][phrase].append(_Uses(number, len(offsets), share / text.size, kept))
+        for kind, uses in found.items():
+            weights = _weights_of_staying(uses, phrases[kind]) if kind == "stay" else phrases[kind]
+            tables[_name(kind, held_out)] = np.array(list(_rows(uses, weights)), np.float64)
+            tables[_name(kind, held_out) + _PHRASES] = np.array(list(uses))
     with whole_file(path) as file:
         np.savez(file, allow_pickle=False, **tables)
+
+
+def _weights_of_staying(pairs: Collection[str], weights: Mapping[str, float]) -> dict[str, float]:
+    """A token that stays after many different words must not crowd out the rest."""
+    tokens = {pair: pair.rpartition(" ")[2] for pair in pairs}
+    settings = Counter(tokens.values())
+    return {pair: weights[t] * settings[t] ** (_FLATTENING - 1) for pair, t in tokens.items()}
+
+
+def _rows(
+    found: Mapping[str, Sequence[_Uses]], weights: Mapping[str, float]
+) -> Iterator[tuple[int, int, int, float]]:
+    """The phrase's number, the text's, the sentence's offset, and how often to draw it."""
+    for number, (phrase, texts) in enumerate(found.items()):
+        weight = weights[phrase] * sum(uses.found for uses in texts) ** _FLATTENING
+        # A small text that the recipe favours gets more than its count's worth.
+        parts = [(uses.found * uses.density) ** 0.5 for uses in texts]
+        for uses, part in zip(texts, parts, strict=True):
+            each = weight * part / sum(parts) / len(uses.offsets)
+            yield from ((number, uses.text, offset, each) for offset in uses.offsets)
 
 
 def _name(kind: str, held_out: bool) -> str:
@@ -87,7 +100,8 @@ def _search(
         for phrase in wanted if kind != "stay" else ():
             words = phrase.split(" ")
             by_start[tuple(words[:2]) if words[1:] else phrase].append((kind, phrase))
-    starts, found = set(by_start), defaultdict(list)
+    starts = set(by_start)
+    found: _Found = defaultdict(list)
     for offset, example in text.with_offsets(held_out=held_out):
         keys = example.targets
         for start in starts.intersection(chain(keys, pairwise(keys))):
@@ -114,9 +128,7 @@ class Concordance:
         with np.load(path) as file:
             tables = dict(file)
         self._phrases = {
-            n.removesuffix(" phrases"): t.tolist()
-            for n, t in tables.items()
-            if n.endswith(" phrases")
+            n.removesuffix(_PHRASES): t.tolist() for n, t in tables.items() if n.endswith(_PHRASES)
         }
         self._rows = {name: tables[name][:, :-1].astype(np.int64) for name in self._phrases}
         self._edges = {name: tables[name][:, -1].cumsum() for name in self._phrases}

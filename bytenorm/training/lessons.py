@@ -7,9 +7,7 @@ from random import Random
 from zlib import crc32
 
 from bytenorm.infer.candidates import Lexicon
-from bytenorm.lexicon.ngrams import FORMAL
 from bytenorm.lexicon.phrases import initials
-from bytenorm.noise.rates import Rates
 from bytenorm.text.case import capitalize
 from bytenorm.text.examples import Example
 from bytenorm.text.syllables import is_syllable, strip_diacritics
@@ -21,7 +19,6 @@ _REACHES = (1, 2, 3, 4, 6, 8, 8, 10, 10, 12)  # tokens kept on one side
 _LOWERED = 0.75
 _WITHHELD = 5
 _LETTER_WEIGHT, _WORD_WEIGHT = 5.0, 0.4
-_EVERYDAY = -8.0  # a log probability
 
 
 def is_withheld(phrase: str) -> bool:
@@ -32,8 +29,8 @@ def is_withheld(phrase: str) -> bool:
 class Syllabus:
     """What there is to teach."""
 
-    def __init__(self, lexicon: Lexicon, rates: Rates) -> None:
-        self._lexicon = lexicon
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon, rates = lexicon, lexicon.rates
         self.senses: dict[str, dict[str, float]] = defaultdict(dict)
         """For each phrase, its abbreviations. One with many senses weighs more."""
         known = [(s.spelling, s.phrase) for s in lexicon.senses if s.phrase != s.spelling]
@@ -65,11 +62,11 @@ class Syllabus:
 
     def _weight_of_staying(self, word: str) -> float:
         """0 for a word that ordinary text teaches well enough, or that is seldom right."""
-        ngrams, senses = self._lexicon.ngrams, self._lexicon.senses.of(word)
+        senses = self._lexicon.senses.of(word)
         if len(word) == 1 and word.isascii():
             return _LETTER_WEIGHT
         if is_syllable(word):
-            return _WORD_WEIGHT if ngrams.unigrams[ngrams.id(word), FORMAL] < _EVERYDAY else 0.0
+            return 0.0 if self._lexicon.is_everyday_word(word) else _WORD_WEIGHT
         return len(senses) ** 0.5 if word in senses else 0.0
 
     def write(self, path: Path, texts: Sequence[Sentences], shares: Sequence[float]) -> None:

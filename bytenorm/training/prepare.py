@@ -25,6 +25,7 @@ from bytenorm.noise.slips import estimate_slips
 from bytenorm.recipe import Text
 from bytenorm.text.examples import Example
 from bytenorm.text.repair import nfc
+from bytenorm.text.stops import ends_sentence
 from bytenorm.text.tokens import Token, Tokenizer
 from bytenorm.training.comments import CommentLabeller
 from bytenorm.training.corpus import Corpus
@@ -41,6 +42,7 @@ Row = TypeVar("Row")
 # What keeps memory bounded, whatever the size of the text.
 _MOST_MINED = 2_000_000  # sentences of comments
 _WORD_SALAD = 30_000
+_SHORTEST = 4  # tokens before a full stop, for it to end a sentence
 _ADDRESSES = 6  # for each ward
 _COMMON_SENSE, _RARE_SENSE = 0.05, 0.01  # how often such a phrase is abbreviated
 
@@ -49,11 +51,14 @@ def check_inputs(run: Run) -> None:
     """Fail now, not after minutes of work, and name the pairs that will be left out."""
     data = run.recipe.data
     for labelled in run.labelled:
-        if labelled.left_out:
-            logging.getLogger("bytenorm").warning(
-                "%s: left out, since the two sides can't be aligned word by word",
-                on_lines(labelled.path, labelled.left_out),
-            )
+        for lines, fault in (
+            (labelled.left_out, "left out, since the two sides can't be aligned word by word"),
+            (labelled.doubtful, "neighbouring abbreviations left unlabelled; label one alone too"),
+        ):
+            if lines:
+                logging.getLogger("bytenorm").warning(
+                    "%s: %s", on_lines(labelled.path, lines), fault
+                )
     run.dev, run.written  # noqa: B018  (reads them)
     for text in data.text:
         if not text.is_list and text.kind != "places":
@@ -71,7 +76,7 @@ def prepare(run: Run) -> None:
     counter.save()
     if run.is_dense and not run.concordance_path.exists():
         shares = [0.0 if text.kind == "foreign" else text.share for text in run.texts]
-        syllabus = Syllabus(run.lexicon, Rates.load(run.rates_path))
+        syllabus = Syllabus(run.lexicon)
         syllabus.write(run.concordance_path, run.prepared_texts(), shares)
 
 
@@ -80,7 +85,7 @@ def _copy_lists(run: Run) -> None:
     data = run.recipe.data
 
     def paths(ours: Path, theirs: str | None) -> list[Path]:
-        listed = [ours] if run.recipe.profile.syllables else []
+        listed = [ours] if run.recipe.profile.is_vietnamese else []
         return [*listed, locate(theirs)] if theirs else listed
 
     patterns.Patterns.load(*paths(patterns.VIETNAMESE, data.patterns)).save(run.patterns_path)
@@ -104,7 +109,7 @@ def _learn_noise(run: Run, counter: TextCounter) -> None:
     """Write the dictionary and the rates, and the comments, mended with their help."""
     data, profile = run.recipe.data, run.recipe.profile
     dictionary, rates = Dictionary.count(run.examples), estimate_rates(run.examples, profile)
-    if profile.syllables:
+    if profile.is_vietnamese:
         measured = [example for source in data.slips for example in run.read(source).examples]
         rates = replace(rates, slips=estimate_slips(measured or run.examples))
     inventory = senses.Inventory.load(run.senses_path)
@@ -182,10 +187,9 @@ def sentences(text: Text, tokenizer: Tokenizer) -> Iterator[list[Token]]:
     for line in tqdm(rows, text.path, text.limit, leave=False, unit=" rows", disable=None):
         for sentence in tokenizer.sentences(nfc(line)):
             tokens, start = sentence.tokens, 0
-            for at in range(4, len(tokens) - 2):
-                # A full stop after a word, not after an initial as in "ông T. Hùng".
-                if tokens[at].text[-1] in ".!?" and tokens[at + 1].text[0].isupper():
-                    if at - start >= 4 and not tokens[at - 1].text[0].isupper():
+            for at in range(_SHORTEST, len(tokens) - 2):
+                if at - start >= _SHORTEST and tokens[at + 1].text[0].isupper():
+                    if ends_sentence(tokens[at - 1].text, tokens[at].text):
                         yield tokens[start : at + 1]
                         start = at + 1
             yield tokens[start:]

@@ -28,10 +28,10 @@ def quantize(model: onnx.ModelProto, samples: Sequence[Sequence[Any]]) -> None:
     }
     products = [n for n in graph.node if n.op_type in ("MatMul", "Gemm") and n.input[1] in large]
     ranges = _calibrate(model, list(dict.fromkeys(node.input[0] for node in products)), samples)
-    writer = _Writer(graph)
+    writer = _Writer(graph, weights)
     for node in list(graph.node):
         if node in products:
-            writer.product(node, weights, *ranges[node.input[0]])
+            writer.product(node, *ranges[node.input[0]])
         elif (
             node.op_type == "Gather"
             and node.input[0] in large
@@ -47,6 +47,8 @@ def quantize(model: onnx.ModelProto, samples: Sequence[Sequence[Any]]) -> None:
 def _calibrate(
     model: onnx.ModelProto, names: list[str], samples: Sequence[Sequence[Any]]
 ) -> dict[str, tuple[float, float]]:
+    if not names:  # onnxruntime would take that for "every output"
+        return {}
     probe = onnx.ModelProto()
     probe.CopyFrom(model)
     probe.graph.output.extend(onnx.ValueInfoProto(name=name) for name in names)
@@ -63,8 +65,8 @@ def _calibrate(
 
 
 class _Writer:
-    def __init__(self, graph: onnx.GraphProto) -> None:
-        self.graph = graph
+    def __init__(self, graph: onnx.GraphProto, weights: dict[str, Any]) -> None:
+        self.graph, self._weights = graph, dict(weights)
         self.nodes: list[onnx.NodeProto] = []
         self._quantized: dict[str, list[str]] = {}
         self._makers = {node.output[0]: node for node in graph.node}
@@ -78,6 +80,7 @@ class _Writer:
         self.graph.initializer.append(
             numpy_helper.from_array(np.asarray(value), name := self._name())
         )
+        self._weights[name] = value
         return name
 
     def _node(self, kind: str, inputs: Sequence[str], output: str = "", **more: Any) -> str:
@@ -86,6 +89,9 @@ class _Writer:
 
     def _bytes(self, name: str, scale: str, zero: str) -> str:
         """Quantize before a gather, not after it, when there is a third as much to do."""
+        if name in self._weights:  # a table whose rows go straight into a product
+            table, step, middle = (self._weights[each] for each in (name, scale, zero))
+            return self._constant(np.clip(np.round(table / step) + middle, 0, 255).astype(np.uint8))
         maker = self._makers.get(name)
         if maker and maker.op_type in ("Gather", "Reshape", "Flatten"):
             attributes = {a.name: helper.get_attribute_value(a) for a in maker.attribute}
@@ -96,10 +102,8 @@ class _Writer:
             )
         return self._node("QuantizeLinear", [name, scale, zero])
 
-    def product(
-        self, node: onnx.NodeProto, weights: dict[str, Any], low: float, high: float
-    ) -> None:
-        source, matrix = node.input[0], weights[node.input[1]]
+    def product(self, node: onnx.NodeProto, low: float, high: float) -> None:
+        source, matrix = node.input[0], self._weights[node.input[1]]
         if any(attribute.name == "transB" and attribute.i for attribute in node.attribute):
             matrix = matrix.T
         if source not in self._quantized:

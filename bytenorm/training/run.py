@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, is_dataclass, replace
@@ -13,18 +14,22 @@ from typing import Any, NamedTuple
 from accelerate import Accelerator
 from filelock import FileLock, Timeout
 
+from bytenorm.corpora.align import Known
 from bytenorm.corpora.labelled import Labelled, read_labelled
 from bytenorm.corpora.named import locate
 from bytenorm.errors import BytenormError
 from bytenorm.infer.candidates import SOURCES, Lexicon
 from bytenorm.infer.evidence import EVIDENCE
 from bytenorm.infer.pipeline import Pipeline
+from bytenorm.infer.vietnamese import lexicon_for
 from bytenorm.io.saving import write_text
 from bytenorm.lexicon.dictionary import Dictionary
 from bytenorm.lexicon.ngrams import Ngrams
+from bytenorm.lexicon.senses import VIETNAMESE, Inventory
 from bytenorm.model.contract import Contract
-from bytenorm.model.folder import DICTIONARY, PATTERNS, RATES, RERANKER_WEIGHTS, SENSES
+from bytenorm.model.folder import DICTIONARY, PATTERNS, RATES, RERANKER_WEIGHTS, SENSES, weights_of
 from bytenorm.model.graphs import Call
+from bytenorm.model.upgrades import format_1_contract
 from bytenorm.network.live import error_reduction, live
 from bytenorm.network.loop import Batches, Sampler, make_accelerator, train
 from bytenorm.network.model import Network
@@ -66,7 +71,7 @@ class Run:
         self.senses_path = self.folder / SENSES
         self.concordance_path = self.folder / "concordance.npz"
         self.texts = self.recipe.data.text or (Text(self.recipe.data.train),)
-        self.is_dense = bool(self.recipe.network.choice) and self.recipe.profile.syllables
+        self.is_dense = bool(self.recipe.network.choice) and self.recipe.profile.is_vietnamese
         self.weights = self.folder / f"round-{round}" if round else self.folder
         self.pretrained_path = self.weights / "pretrained.safetensors"
         self.reranker_path = self.weights / RERANKER_WEIGHTS
@@ -86,7 +91,19 @@ class Run:
         return [Sentences(self.text_path(n), self.tokenizer) for n in range(len(self.texts))]
 
     def read(self, source: str) -> Labelled:
-        return read_labelled(source, self.recipe.data.columns, self.tokenizer)
+        return read_labelled(source, self.recipe.data.columns, self.tokenizer, self._known)
+
+    @cached_property
+    def _known(self) -> Known:
+        """What helps to align pairs: the inventory, and the dictionary of a model being adapted."""
+        known: dict[str, set[str]] = defaultdict(set)
+        for sense in Inventory.load(VIETNAMESE) if self.recipe.profile.is_vietnamese else ():
+            known[sense.spelling].add(sense.phrase)
+        if base := self.recipe.adapt.base:
+            counted = Dictionary.load(weights_of(base).with_name(DICTIONARY)).labelled
+            for spelling, senses in counted.items():  # one label alone may be a misalignment
+                known[spelling] |= {phrase for phrase, count in senses.items() if count > 1}
+        return dict(known)
 
     @cached_property
     def labelled(self) -> list[Labelled]:
@@ -109,19 +126,25 @@ class Run:
     def contract(self) -> Contract:
         """That of the run's reranker if it has one, and otherwise all that the code offers."""
         shape, thresholds = self.recipe.network, self.recipe.thresholds
+        vietnamese = self.recipe.profile.is_vietnamese
         if self.reranker_path.exists():
-            stored = stored_contract(self.reranker_path, shape.backbone)
+            stored = stored_contract(self.reranker_path) or format_1_contract(
+                shape.backbone, vietnamese
+            )
             if self.recipe.adapt.base:
                 return stored
-            least = thresholds.min_confidence  # the reranker has not learned this one
-            return replace(stored, thresholds=replace(stored.thresholds, min_confidence=least))
+            # The reranker has not learned from these two, so the recipe may still change them.
+            least, as_typed = thresholds.min_confidence, thresholds.as_typed
+            chosen = replace(stored.thresholds, min_confidence=least, as_typed=as_typed)
+            return replace(stored, thresholds=chosen)
         # A run that was prepared before there was an inventory goes on without one.
         lacking = set() if self.senses_path.exists() else {"senses"}
+        real_words = "misfit" if shape.choice else "ngrams"
         return Contract(
             inputs=shape.inputs,
             heads=("detection", "decoder", "choice") if shape.choice else ("detection", "decoder"),
-            doubts=("detection", "misfit" if self.is_dense else "ngrams"),
-            vetoes=(),
+            doubts=("detection", real_words) if vietnamese else ("detection",),
+            vetoes=("series",) if vietnamese else (),
             sources=tuple(source for source in SOURCES if source not in lacking),
             evidence=EVIDENCE,
             thresholds=thresholds,
@@ -132,7 +155,8 @@ class Run:
         return self.lexicon_with(None, None)
 
     def lexicon_with(self, dictionary: Dictionary | None, ngrams: Ngrams | None) -> Lexicon:
-        return Lexicon(self.folder, self.recipe.profile, self.contract.sources, dictionary, ngrams)
+        profile = self.recipe.profile
+        return lexicon_for(profile)(self.folder, profile, self.contract.sources, dictionary, ngrams)
 
     def pipeline(
         self, network: Network, lexicon: Lexicon | None = None, reranker: Call | None = None

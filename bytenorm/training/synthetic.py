@@ -7,6 +7,7 @@ from random import Random
 
 from bytenorm.noise.noiser import Noiser, Style
 from bytenorm.noise.rates import Rates
+from bytenorm.noise.words import scream
 from bytenorm.text.examples import Example
 from bytenorm.training.concordance import Concordance
 from bytenorm.training.lessons import Lessons, Syllabus
@@ -15,6 +16,7 @@ from bytenorm.training.run import Run
 _LONGEST = 28
 _SHORT = 0.1  # the share cut down to a few words, like a title, a query or a chat
 _NAMES = 0.05  # the share of bare sentences cut down to a name
+_SCREAMS = 0.01
 _RIVALS = 1 / 7
 _LESSONS = ("senses", "unknown", "stay")
 _LIGHT_TEEN_CODE = (0.0, 0.0, 0.3, 1.0)
@@ -23,8 +25,8 @@ _BARE_AS_DENSE = 0.15  # stripping every mark is natural enough, but `fit` must 
 
 class Synthetic:
     def __init__(self, run: Run) -> None:
-        self._run, self._rates = run, Rates.load(run.rates_path)
-        self.noiser = Noiser(self._rates, run.recipe.noise, run.tokenizer)
+        self._run = run
+        self.noiser = Noiser(Rates.load(run.rates_path), run.recipe.noise, run.tokenizer)
         self.sources = run.prepared_texts()
         self._foreign = [text.kind == "foreign" for text in run.texts]
         self._shares = list(accumulate(text.share for text in run.texts))
@@ -33,14 +35,27 @@ class Synthetic:
     @cached_property
     def _lessons(self) -> Lessons:
         run = self._run
-        syllabus = Syllabus(run.lexicon, self._rates)
+        syllabus = Syllabus(run.lexicon)
         return Lessons(syllabus, Concordance(run.concordance_path), self.sources, run.tokenizer)
 
     def sample(self, random: Random, *, held_out: bool = False, noise: bool = True) -> Example:
         """A sentence with noise at the estimated rates."""
         clean, foreign = self._sentence(random, held_out)
         clean = _cropped(clean, random)
-        return self.noiser.example(clean, random) if noise and not foreign else clean
+        if foreign or not noise:
+            return clean
+        noised = self.noiser.example(clean, random)
+        if self._run.is_dense and random.random() < _SCREAMS:
+            at, token = random.choice([0, len(noised.tokens)]), self.noiser.token(scream(random))
+            noised.tokens.insert(at, token)
+            noised.targets.insert(at, token.key)
+        return noised
+
+    def misspelt(self, random: Random, *, held_out: bool = False) -> Example:
+        """A sentence with one slip, and no other noise."""
+        clean, foreign = self._sentence(random, held_out)
+        clean = _cropped(clean, random)
+        return clean if foreign else self.noiser.example(clean, random, Style(slipped=True))
 
     def lesson(self, random: Random, *, held_out: bool = False) -> Example:
         """A rare sense or a token that must stay, amid natural noise."""
@@ -96,7 +111,7 @@ class Synthetic:
         names = [name for titled, run in runs if titled and len(name := list(run)) > 1]
         if not names:
             return None
-        case = random.choice([str, str.upper, str.upper, str.lower])
+        case = random.choice([str.title, str.upper, str.upper, str.lower])
         return Example.right([self.noiser.token(case(each.text)) for each in max(names, key=len)])
 
 

@@ -35,7 +35,7 @@ def calibration(sample: Sampler) -> list[Example]:
 
 
 def export_network(
-    network: Network, examples: Sequence[Example], lexicon: Lexicon, folder: Path
+    network: Network, examples: Sequence[Example], lexicon: Lexicon | None, folder: Path
 ) -> None:
     """The encoder, decoder and choice head. `examples` calibrate a small backbone's int8 scales."""
     network = network.cpu().float().eval()

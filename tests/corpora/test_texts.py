@@ -45,3 +45,14 @@ def test_word_lists(tmp_path):
     (tmp_path / "words.txt").write_text("Haus 3\n\nmaus\n")
     assert read_words(str(tmp_path / "words.txt")) == {"haus": 0.75, "maus": 0.25}
     assert "und" in read_words("wordfreq:de")
+
+
+def test_a_saved_data_set_and_a_name_with_brackets(folder):
+    from datasets import Dataset, DatasetDict
+
+    rows = Dataset.from_dict({"body": ROWS})
+    rows.save_to_disk(folder / "saved")
+    DatasetDict(train=rows).save_to_disk(folder / "splits")
+    (folder / "a.jsonl").rename(folder / "a [1].jsonl")
+    for name in ("saved", "splits", "a [1].jsonl"):
+        assert list(stream_text(str(folder / name), "body")) == ROWS

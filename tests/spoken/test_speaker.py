@@ -13,8 +13,8 @@ from bytenorm import BytenormError, Normalizer
 from bytenorm.spoken.choices import choose
 from bytenorm.spoken.packs import LANGUAGES, load_pack
 from bytenorm.spoken.speaker import Speaker, speak
-from bytenorm.spoken.stacking import stacked
 from bytenorm.text.edits import Edit, apply_edits
+from bytenorm.text.stacking import stacked
 
 ROWS = Path(__file__).with_name("readings.tsv").read_text("utf-8").splitlines()
 

@@ -60,6 +60,7 @@ def test_the_result_is_the_mean_of_the_kept_checkpoints(tmp_path, keep, average,
 
 def test_two_processes_match_one_even_where_one_has_nothing_to_normalize(toy, recipe, tmp_path):
     settings = {"pretrain.steps": 8, "pretrain.batch_tokens": 16, "noise.clean": 0.5}
+    settings |= {"dense.natural": 5.0}
     settings |= {"pretrain.optimizer": "adamw", "pretrain.learning_rate": 1e-3}
     alone = load_file(
         pretrain(recipe.changed(settings | {"pretrain.accumulation": 4}), tmp_path / "one")

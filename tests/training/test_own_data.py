@@ -27,7 +27,8 @@ def test_the_shipped_model_learns_a_house_style(toy, tmp_path, cli, caplog):
         "--set=adapt.replay=600",
         "--set=adapt.warmup=2",
     ]
-    assert cli("finetune", pairs, *options, *sizes, "--set=adapt.learning_rate=0.001")[0] == 0
+    status, _, report = cli("finetune", pairs, *options, *sizes, "--set=adapt.learning_rate=0.001")
+    assert status == 0 and "your held-out pairs" in report and "ko: không → chẳng" in report
     assert "line 81: left out" in caplog.text
     adapted = Normalizer(tmp_path / "model")
     assert adapted("gọi ktv mà ko đc, chán quáaa") == "gọi kỹ thuật viên mà chẳng được, chán quá"

@@ -81,6 +81,8 @@ def test_a_byt5_from_a_folder_with_its_weights_beside_the_graphs(
     Network(Architecture("byt5", str(tmp_path / "byt5"))).save(saved := tmp_path / "saved")
     for name, weight in Network.load(saved).backbone.t5.state_dict().items():
         assert torch.equal(weight, t5.state_dict()[name]), name
+    (network := Network.load(saved)).set_dropout(0.3)
+    assert network.backbone.t5.encoder.block[0].layer[0].SelfAttention.dropout == 0.3
     monkeypatch.setattr(tracing, "_LARGEST_FILE", 10_000)
     byt5 = {"network.backbone": "byt5", "network.checkpoint": str(tmp_path / "byt5")}
     sizes = {"pretrain.steps": 120, "pretrain.batch_tokens": 192, "pretrain.save_every": 200}
