@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from bytenorm.text.edits import Edit, apply_edits
     from bytenorm.text.labels import carry_spans, carry_tags
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "BytenormError",
     "Edit",

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from benchmarks import senses
+from benchmarks.accuracy import scores
 from bytenorm import evaluate
 from bytenorm.evaluation.restoration import restoration
 from bytenorm.evaluation.systems import Gold
@@ -26,18 +28,38 @@ def test_the_published_mfr_figures(data, cli, tmp_path):
     assert {
         code: round(rows[code]["MFR"]["scores"]["err_word_aligned"]["value"], 2) for code in rows
     } == MFR
-    scores = evaluate("vilexnorm/dev", samples=0).scores
-    assert round(scores["MFR"]["err_edit_distance"].value, 2) == 73.64
+    found = evaluate("vilexnorm/dev", samples=0).scores
+    assert round(found["MFR"]["err_edit_distance"].value, 2) == 73.64
 
 
 def test_accuracy_on_dev(data, normalizer):
     report = evaluate("multilexnorm/vi/dev", normalizer, samples=0)
-    assert report.scores["bytenorm"]["err_word_aligned"].value >= 83.5
-    assert report.calibration_error <= 0.04
+    assert report.scores["bytenorm"]["err_word_aligned"].value >= 83
+    assert report.calibration_error <= 0.035
+    assert scores(normalizer.with_options(min_confidence=0.4))["err_word_aligned"] >= 83.5
 
 
-@pytest.mark.parametrize(("name", "restored"), [("news", 98), ("wikipedia", 96), ("dialogue", 93)])
+def test_few_edits_to_real_comments_are_wrong(data, normalizer):
+    report = evaluate("wild/dev.tsv", normalizer, samples=0)
+    assert report.wrong_edits["all"].value <= 3.5
+    assert report.needed_edits_made["all"].value >= 91.4
+    assert report.calibration_error <= 0.03
+
+
+def test_real_typos_are_mended(data, normalizer):
+    assert scores(normalizer, "typos/wikipedia.csv")["err_word_aligned"] >= 37.1
+
+
+def test_senses_are_read_in_context(data, normalizer):
+    found = senses.summary(senses.outcomes(normalizer, senses.inventory_senses()))
+    assert found["right"] >= 75.2 and found["wrong"] <= 7.9
+
+
+@pytest.mark.parametrize(
+    ("name", "restored"), [("news", 98.5), ("wikipedia", 97), ("dialogue", 94.5)]
+)
 def test_right_text_is_left_alone_and_restored(data, normalizer, name, restored):
     path = data / f"heldout/{name}.txt"
     assert evaluate(path, normalizer, samples=0).scores["bytenorm"]["integrity"].value >= 99.8
-    assert restoration(Gold.read(path), normalizer)["restore"] >= restored
+    found = restoration(Gold.read(path), normalizer)
+    assert found["restore"] >= restored and found["normalize"] >= found["restore"] - 0.5

@@ -26,7 +26,7 @@ def candidates(normalizer, text):
 @pytest.mark.parametrize(("chance", "written"), [(0.89, []), (0.91, ["đéo"])])
 def test_an_obscenity_needs_more_confidence(normalizer, chance, written):
     verdict = verdict_for(normalizer, "đ biết", "đéo", chance)
-    choices = decide(verdict, 0.0, best_readings=True, only_diacritics=False)
+    choices = decide(verdict, normalizer.config.contract.thresholds, 0.0, only_diacritics=False)
     assert [choice.text for choice in choices.values()] == written
 
 
@@ -50,3 +50,21 @@ def test_they_are_offered_elsewhere_and_where_they_are_spelt_out(normalizer, tex
 @pytest.mark.parametrize("word", ["lí", "kí", "kĩ", "tỉ", "lý", "rứa"])
 def test_an_accepted_variant_has_no_candidates(normalizer, word):
     assert normalizer.guess(word) == []
+
+
+@pytest.mark.parametrize("word", ["ta", "ba"])
+def test_an_everyday_word_is_never_read_as_initials(normalizer, word):
+    assert not [text for text in candidates(normalizer, word) if " " in text]
+
+
+@pytest.mark.parametrize(
+    ("chance", "asked", "made"), [(0.8, None, 1), (0.65, None, 0), (0.65, 0.6, 0), (0.65, 0.3, 1)]
+)
+def test_a_word_that_may_well_be_right_is_left_unless_the_caller_is_bold(
+    normalizer, chance, asked, made
+):
+    verdict = verdict_for(normalizer, "đi sữa xe", "sửa", chance)
+    assert (
+        len(decide(verdict, normalizer.config.contract.thresholds, asked, only_diacritics=False))
+        == made
+    )

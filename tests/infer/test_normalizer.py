@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import bytenorm
 from bytenorm import BytenormError, Normalizer, apply_edits
+from bytenorm.infer.candidates import SOURCES
 from bytenorm.model.folder import SHIPPED
 from bytenorm.text.syllables import adds_diacritics, strip_diacritics
 
@@ -54,7 +55,7 @@ def test_an_edit_says_where_what_and_how_sure(normalizer):
     [edit] = normalizer.explain("😂 tôi Ko đi")
     assert (edit.start, edit.end, edit.original, edit.replacement) == (6, 8, "Ko", "Không")
     assert edit.kind == "abbreviation" and edit.confidence > 0.9
-    assert edit.source in ("decoder", "dictionary", "comments", "rules", "patterns", "phrases")
+    assert edit.source in SOURCES[1:]
     [edit] = normalizer.explain("mai t đi học")
     assert {edit.replacement, edit.alternatives[0][0]} <= {"tôi", "tao", "tớ", "tui", "ta"}
 
@@ -163,6 +164,19 @@ def test_a_missing_damaged_or_newer_model_says_what_to_do(tmp_path):
         Normalizer(folder)
 
 
-def test_the_shipped_model_is_small_and_states_its_terms():
-    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) <= 40_000_000
+def test_the_package_is_small_and_its_model_states_its_terms():
+    files = [path for path in SHIPPED.parents[1].rglob("*.*") if path.suffix != ".pyc"]
+    assert sum(path.stat().st_size for path in files) <= 50_000_000
     assert "CC BY-NC-SA 4.0" in (SHIPPED / "README.md").read_text("utf-8")
+
+
+def test_a_gpu_that_fails_is_an_error_and_prints_nothing(monkeypatch, capsys):
+    def fail(*_):
+        raise RuntimeError("no driver")
+
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: ["CUDAExecutionProvider"])
+    monkeypatch.setattr(onnxruntime, "preload_dlls", lambda: None)
+    monkeypatch.setattr(onnxruntime.InferenceSession, "_create_inference_session", fail)
+    with pytest.raises(BytenormError, match="onnxruntime-gpu"):
+        Normalizer(device="cuda")
+    assert capsys.readouterr().out == ""
