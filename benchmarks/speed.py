@@ -56,12 +56,13 @@ def files(texts: list[str]) -> Rows:
     import pandas
 
     frame = pandas.DataFrame({"id": range(len(texts)), "text": texts})
+    as_text = {"options": {"strings_to_formulas": False, "strings_to_urls": False}}  # "=))"
     writers: dict[str, Any] = {
         "txt": lambda path: path.write_text("\n".join(texts), "utf-8"),
         "csv": partial(frame.to_csv, index=False),
         "jsonl": partial(frame.to_json, orient="records", lines=True, force_ascii=False),
         "parquet": frame.to_parquet,
-        "xlsx": partial(frame.to_excel, index=False, engine="xlsxwriter"),
+        "xlsx": partial(frame.to_excel, index=False, engine="xlsxwriter", engine_kwargs=as_text),
     }
     with tempfile.TemporaryDirectory() as folder:
         for kind, write in writers.items():
