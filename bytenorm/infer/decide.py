@@ -91,4 +91,5 @@ def _only_lacks_marks(verdict: Verdict, tokens: Ints, best: Ints) -> NDArray[np.
         adds_diacritics(lattice.texts[start], lattice.texts[row])
         for start, row in zip(starts.tolist(), best.tolist(), strict=True)
     ]
-    return np.array(accented, bool) & bare
+    lacking: NDArray[np.bool_] = bare & np.array(accented, bool)
+    return lacking

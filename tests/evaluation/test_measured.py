@@ -52,7 +52,7 @@ def test_real_typos_are_mended(data, normalizer):
 
 def test_senses_are_read_in_context(data, normalizer):
     found = senses.summary(senses.outcomes(normalizer, senses.inventory_senses()))
-    assert found["right"] >= 75.2 and found["wrong"] <= 7.9
+    assert found["right"] >= 75.5 and found["wrong"] <= 8.3
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import pytest
 import torch
 
 from bytenorm.corpora.places import Ward, addresses
+from bytenorm.network.model import Network
 from bytenorm.network.ragged import any_of_loss
 from bytenorm.recipe import Text
 from bytenorm.training.prepare import prepare
@@ -67,3 +68,13 @@ def test_addresses_keep_their_order_and_a_numbered_ward_its_rank():
     made = list(addresses([Ward("Phường 5", "Thị xã Bến Sáng", "Tỉnh Gió Nam")], 40))
     assert len(set(made)) > 10
     assert all(0 <= each.lower().index("phường 5") < each.index("Bến Sáng") for each in made)
+
+
+def test_every_weight_learns_in_bf16(drawn, normalizer, recipe):
+    network = Network(recipe.network)
+    batch = network.batch(drawn[:40], normalizer.pipeline.lexicon)
+    with torch.autocast("cpu", torch.bfloat16):
+        losses = network(batch)
+    losses.sum().backward()
+    assert (losses > 0).all()
+    assert all(weight.grad.isfinite().all() for weight in network.parameters())
