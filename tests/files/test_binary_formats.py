@@ -40,7 +40,7 @@ def book(tmp_path):
         sheet.write(0, 0, "A title")
         sheet.write_row(2, 0, ["id", "Text", "when"], book.add_format({"bold": True}))
         for number, text in enumerate(
-            ["=)) ko sao", "<b> & đc\nrồi", None, 12.5, "_x0041_ \x07"], 3
+            ["=)) ko sao", "<b> & làm đc\nrồi", None, 12.5, "_x0041_ \x07"], 3
         ):
             sheet.write_row(number, 0, ["007", text])
             sheet.write(number, 2, datetime.date(2020, 1, 2), book.add_format({"num_format": 14}))
@@ -56,7 +56,7 @@ def test_xlsx_gains_string_cells_and_keeps_the_rest(book):
     before, after = (openpyxl.load_workbook(path)["Data"] for path in (book, output))
     assert [row[:3] for row in after.values] == list(before.values)
     new = [cell.value for cell in after["D"][2:7]]
-    assert new == ["Text_normalized", "=)) không sao", "<b> & được\nrồi", None, 12.5]
+    assert new == ["Text_normalized", "=)) không sao", "<b> & làm được\nrồi", None, 12.5]
     assert after["D4"].data_type == "s" and after["D3"].font.bold
     with ZipFile(book) as old, ZipFile(output) as made:
         changed = [name for name in old.namelist() if old.read(name) != made.read(name)]
