@@ -7,12 +7,10 @@ from functools import cached_property, lru_cache, partial
 from itertools import compress, islice
 from pathlib import Path
 
-import numpy as np
-
 from bytenorm.infer.characters import CharacterRules
 from bytenorm.infer.spelling import SpellingRules
 from bytenorm.lexicon.dictionary import Dictionary
-from bytenorm.lexicon.ngrams import COLLOQUIAL, FOREIGN, FORMAL, Ngrams
+from bytenorm.lexicon.ngrams import FOREIGN, FORMAL, Ngrams
 from bytenorm.lexicon.patterns import Patterns
 from bytenorm.lexicon.phrases import Phrases
 from bytenorm.lexicon.senses import Inventory
@@ -69,8 +67,7 @@ class Lexicon:
         self.patterns = Patterns.load(folder / files.PATTERNS)
         self.senses = Inventory.load(folder / files.SENSES) if "senses" in sources else Inventory()
         self.rates = Rates.load(folder / files.RATES)
-        frequency = np.maximum(ngrams.unigrams[:, FORMAL], ngrams.unigrams[:, COLLOQUIAL])
-        self._common = frozenset(compress(ngrams.words, (frequency > _COMMON).tolist()))
+        self._common = frozenset(compress(ngrams.words, (ngrams.frequency > _COMMON).tolist()))
         self._foreign_floor = float(ngrams.unigrams[:, FOREIGN].min())
         self.slip_rates = lru_cache(1 << 12)(self._slip_rates)
         self.propose = lru_cache(1 << 15)(self._propose)

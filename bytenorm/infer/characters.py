@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from heapq import nlargest
 
-from bytenorm.lexicon.ngrams import FOREIGN, Ngrams
+from bytenorm.lexicon.ngrams import Ngrams
 from bytenorm.noise.characters import bounded, differences
 from bytenorm.noise.rates import Rates
 from bytenorm.text.case import capitalize
@@ -23,7 +23,7 @@ _LONG_RUN = re.compile(r"(.)\1{2,}")
 class CharacterRules:
     def __init__(self, rates: Rates, ngrams: Ngrams, *, cased: bool) -> None:
         self._rates, self._ids, self._cased = rates.characters, ngrams.ids, cased
-        self._prior: list[float] = ngrams.unigrams[:, :FOREIGN].max(axis=1).tolist()
+        self._prior: list[float] = ngrams.frequency.tolist()
         self._undo: dict[str, list[tuple[float, str]]] = {}
         for standard, spellings in rates.characters.items():
             for typed, rate in spellings.items():

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from bytenorm.lexicon.ngrams import FOREIGN, FORMAL, Ngrams
+from bytenorm.lexicon.ngrams import FORMAL, Ngrams
 from bytenorm.noise.characters import Table
 from bytenorm.noise.rates import Rates
 from bytenorm.text.syllables import Syllable, is_loan, parse, strip_diacritics
@@ -18,7 +18,7 @@ class Rivals:
         self, rates: Rates, ngrams: Ngrams, syllables: Mapping[tuple[str, ...], str]
     ) -> None:
         self._ngrams, self._syllables = ngrams, syllables
-        self._frequency: list[float] = ngrams.unigrams[:, :FOREIGN].max(axis=1).tolist()
+        self._frequency: list[float] = ngrams.frequency.tolist()
         self._undo: dict[str, Table] = {part: {} for part in Syllable._fields}
         for part, table in rates.slips.items():
             for standard, spellings in table.items():

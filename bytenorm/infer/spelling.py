@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from bytenorm.lexicon.ngrams import FOREIGN, Floats, Ngrams
+from bytenorm.lexicon.ngrams import Floats, Ngrams
 from bytenorm.noise.rates import Rates
 from bytenorm.text.keyboard import compose
 from bytenorm.text.syllables import (
@@ -32,14 +32,13 @@ _ONE_BEAT = re.compile(r"(?m)^[b-dđghk-np-tvx]{0,3}[^b-df-hj-np-tv-xz\n]{1,4}[c
 class SpellingRules:
     def __init__(self, rates: Rates, ngrams: Ngrams) -> None:
         self._rates = rates.parts
-        frequency = ngrams.unigrams[:, :FOREIGN].max(axis=1)
         short = _ONE_BEAT.findall("\n".join(ngrams.words))
         known = [(word, parts) for word in short if is_syllable(word) and (parts := parse(word))]
         self.syllables: dict[tuple[str, ...], str] = {parts: word for word, parts in known}
         """The known ones, by their parts."""
         self._words = [word for word, _ in known]
         self._numbers = {word: number for number, word in enumerate(self._words)}
-        self._prior = frequency[[ngrams.ids[word] for word in self._words]]
+        self._prior = ngrams.frequency[[ngrams.ids[word] for word in self._words]]
         self._by_skeleton: dict[str, list[str]] = {}
         for word in self._words:
             self._by_skeleton.setdefault(skeleton(word), []).append(word)

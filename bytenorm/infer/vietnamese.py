@@ -11,6 +11,7 @@ from bytenorm.infer.spelling import SpellingRules
 from bytenorm.lexicon.terms import NUMBER
 from bytenorm.text.keyboard import LOOK_ALIKE_DIGITS
 from bytenorm.text.profile import Profile
+from bytenorm.text.repair import LONGEST_SYLLABLE
 from bytenorm.text.syllables import (
     adds_diacritics,
     is_syllable,
@@ -25,7 +26,6 @@ _WELL_KNOWN = 8  # labels of a spelling, after which the decoder has nothing to 
 _MOST_PHRASES, _MOST_SENSES = 4, 24
 _RARE_SENSE = 0.25
 _UNLISTED_PHRASE = 1e-6  # a frequency
-_LONGEST_SYLLABLE = 7
 # The labelled pairs insist on a replacement that has this share of a spelling's labels, and more.
 _INSISTING_SHARE, _INSISTING_MARGIN = 0.9, 2
 
@@ -99,7 +99,7 @@ class VietnameseLexicon(Lexicon):
             return {}
         shortened = self.phrases.shortened_to(unstretch(spelling.lower()))
         phrases = dict(islice(shortened.items(), _MOST_PHRASES))
-        for cut in range(1, min(len(spelling), _LONGEST_SYLLABLE + 1)):
+        for cut in range(1, min(len(spelling), LONGEST_SYLLABLE + 1)):
             first, second = spelling[:cut], spelling[cut:]
             if self._is_common_syllable(first) and self._is_common_syllable(second):
                 phrases.setdefault(f"{first} {second}", _UNLISTED_PHRASE)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from bytenorm.io.saving import write_text
 from bytenorm.text.examples import Example
 
 Senses = dict[str, dict[str, int]]
@@ -43,7 +44,7 @@ class Dictionary:
                 f"{spelling}\t{standard}\t{labelled.get(standard, 0)}\t{mined.get(standard, 0)}"
                 for standard in labelled | mined
             ]
-        path.write_text("\n".join(rows) + "\n", "utf-8", newline="\n")
+        write_text(path, "\n".join(rows) + "\n")
 
     @classmethod
     def load(cls, path: Path) -> "Dictionary":

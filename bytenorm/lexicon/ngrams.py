@@ -51,6 +51,8 @@ class Ngrams:
         self.unigrams = unigrams
         """Each word's log probability in formal, colloquial and foreign text."""
         self._unigrams = np.ascontiguousarray(unigrams[:, :FOREIGN])
+        self.frequency: Floats = self._unigrams.max(axis=1)
+        """Each word's log probability in formal or colloquial text, whichever is higher."""
         self._backoffs, self._fingerprints, self._values = backoffs, fingerprints, values
 
     def id(self, word: str) -> int:

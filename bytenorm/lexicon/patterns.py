@@ -7,6 +7,7 @@ import regex
 
 from bytenorm.errors import BytenormError
 from bytenorm.io.lines import read_lines
+from bytenorm.io.saving import write_text
 from bytenorm.text.repair import nfc
 
 VIETNAMESE = Path(__file__).with_name("patterns.tsv")
@@ -28,7 +29,7 @@ class Patterns:
 
     def save(self, path: Path) -> None:
         lines = [f"{pattern.pattern}\t{replacement}\n" for pattern, replacement in self._rules]
-        path.write_text("".join(lines), "utf-8", newline="\n")
+        write_text(path, "".join(lines))
 
     def whole(self, spelling: str) -> list[str]:
         """What the rules that match all of the spelling make of it."""
